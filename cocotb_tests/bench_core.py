@@ -50,7 +50,7 @@ async def reset_wipes_and_reports_nothing(dut):
 async def x25519(dut):
     device = await ready(dut)
     scalar, u = random.randbytes(32), random.randbytes(31) + b"\xff"
-    answer = await device.run(Command.X25519, scalar=scalar, point=u)
+    answer = await device.run(Command.EXCHANGE, scalar=scalar, point=u)
     assert answer == (Outcome.OK, ref.x25519(scalar, u))
 
 
@@ -115,7 +115,7 @@ async def refused_writes_disturb_nothing(dut):
     scalar = random.randbytes(32)
     await device.write(regmap.SCALAR, scalar)
     await device.access(regmap.SCALAR.address, 0xFFFF_FFFF, select=0)
-    for code in (0, 9, 8 | Command.WIPE, 1 << 31 | Command.X25519):
+    for code in (0, 9, 8 | Command.WIPE, 1 << 31 | Command.EXCHANGE):
         await device.write(regmap.COMMAND, code)
         assert await device.status() == {"unknown_command": 1}
     await device.access(regmap.SCALAR.address, 0xFFFF_FFFF, select=0b0111)
@@ -134,7 +134,7 @@ async def refused_writes_disturb_nothing(dut):
     cycles = device.cycles
 
     await device.start(Command.BASE_MULTIPLY, scalar=scalar)
-    await device.write(regmap.COMMAND, Command.X25519)
+    await device.write(regmap.COMMAND, Command.EXCHANGE)
     assert await device.finish() == (Outcome.OK, base_multiple(scalar))
     assert await device.status() == {"done": 1, "busy_write": 1}
     assert device.cycles == cycles
@@ -181,7 +181,7 @@ async def an_abort_takes_a_fixed_time_whenever_it_comes(dut):
     await device.run(Command.WIPE)
     around_the_end = range(device.cycles - 77, device.cycles + 3)
     cases = [(Command.WIPE, delay) for delay in around_the_end]
-    for command, delay in cases + [(Command.X25519, delay) for delay in range(12)]:
+    for command, delay in cases + [(Command.EXCHANGE, delay) for delay in range(12)]:
         await device.start(command)
         await device.pause(delay)
         await device.write(regmap.ABORT, 1)

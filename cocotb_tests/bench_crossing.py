@@ -60,7 +60,7 @@ async def recovers(dut, disturb):
         await device.start(Command.WIPE)
         await device.pause(delay)
         await disturb(device)
-    await device.start(Command.X25519, scalar=random.randbytes(32), point=random.randbytes(32))
+    await device.start(Command.EXCHANGE, scalar=random.randbytes(32), point=random.randbytes(32))
     await device.pause(random.randrange(1000, 2000))
     await disturb(device)
     await known_answer(device)
@@ -70,7 +70,7 @@ async def recovers(dut, disturb):
 async def a_stopped_clock_never_gives_a_stale_answer(dut):
     device, clock = await ready(dut)
     await known_answer(device)
-    await device.start(Command.X25519, scalar=random.randbytes(32))
+    await device.start(Command.EXCHANGE, scalar=random.randbytes(32))
     await device.pause(200)
     clock.stop()
     await device.write(regmap.ABORT, 1)

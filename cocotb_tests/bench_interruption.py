@@ -13,7 +13,7 @@ from octacurve.rtl.regmap import Command, Outcome
 
 MICROCODE = compile_commands(PROFILES[os.environ["PROFILE"]])
 EVERY_CYCLE = bool(int(os.environ["EVERY_CYCLE"]))
-LADDER_STEP = MICROCODE.cycles(Command.X25519) // 255
+LADDER_STEP = MICROCODE.cycles(Command.EXCHANGE) // 255
 
 
 def moments():
@@ -21,7 +21,7 @@ def moments():
     opening = range(2 * LADDER_STEP)
     cycles = list(opening) if EVERY_CYCLE else random.sample(opening, 4)
     anywhere = [(command, random.randrange(MICROCODE.cycles(command))) for command in Command]
-    return [(Command.X25519, cycle) for cycle in cycles] + anywhere
+    return [(Command.EXCHANGE, cycle) for cycle in cycles] + anywhere
 
 
 @cocotb.test()

@@ -40,5 +40,5 @@ def test_zynq(tmp_path):
         "bench_zynq",
         tmp_path,
         program=tmp_path / "software" / "compare",
-        x25519_cycles=compile_commands(PROFILE).cycles(Command.X25519),
+        x25519_cycles=compile_commands(PROFILE).cycles(Command.EXCHANGE),
     )

@@ -6,7 +6,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from octacurve.rtl import regmap
-from octacurve.rtl.curves import CURVE25519, Curve
+from octacurve.rtl.curves import CURVE25519, EdwardsCurve
 
 from .assembly import assembly_macros
 from .c_text import WORDS, as_bytes, as_words, define, initialiser
@@ -72,7 +72,7 @@ def _sha512_constants() -> Iterator[str]:
     yield define("sha512_round_constants", initialiser(_root_fraction(p, 3) for p in primes))
 
 
-def _curve_constants(curve: Curve) -> Iterator[str]:
+def _curve_constants(curve: EdwardsCurve) -> Iterator[str]:
     yield "\n/* Long numbers are 32-bit words, the least significant first. */"
     yield define("curve_prime", as_words(curve.field.p))
     yield define("curve_prime_bytes", as_bytes(curve.field.p))

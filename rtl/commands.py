@@ -46,11 +46,11 @@ class Commands:
         self._point, self._commitment = XY(*program.variables(2)), XY(*program.variables(2))
         self._encodings = program.variables(2)
 
-    def x25519(self) -> None:
+    def exchange(self) -> None:
         scalar = clamp(self._program.load(SCALAR), self._curve)
         self._finish_exchange(self._ladder.multiply(scalar, self._load_masked(POINT)))
 
-    def protected_x25519(self) -> None:
+    def protected_exchange(self) -> None:
         scale, random = self._load_randomness()
         scalar = blind(clamp(self._program.load(SCALAR), self._curve), random, self._curve)
         u = self._load_masked(POINT)

@@ -27,15 +27,20 @@ class Octacurve(wiring.Component):
     """Its members are `irq` and the bus's signals, named as the Verilog's ports are.
 
     The bus is in the `sync` domain. The arithmetic runs in `core_domain`, whose clock may be
-    unrelated, but must be at least a quarter as fast.
+    unrelated, but must be at least a quarter as fast. `curve` is "25519" unless given.
     """
 
     def __init__(
-        self, profile: str | Profile = "fast", bus: str = "wishbone", *, core_domain: str = "sync"
+        self,
+        profile: str | Profile = "fast",
+        bus: str = "wishbone",
+        *,
+        curve: str | None = None,
+        core_domain: str = "sync",
     ) -> None:
         if bus not in _ADAPTORS:
             raise ValueError(f"There is no bus called {bus!r}; choose from {', '.join(BUSES)}.")
-        self._core = Core(as_profile(profile), core_domain)
+        self._core = Core(as_profile(profile, curve), core_domain)
         self._adaptor = _ADAPTORS[bus]()
         members = self._adaptor.signature.members
         self._bus_members = {name: members[name] for name in members if name != "port"}

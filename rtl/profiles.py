@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from .curves import CURVE25519, Curve
+from .curves import CURVE25519, CURVES, Curve
 from .field import ElementFormat
 from .modmul.plan import Plan
+from .regmap import RegisterMap
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,15 @@ class Profile:
     word_bits: int
     combs: int
     curve: Curve = CURVE25519
+
+    @property
+    def label(self) -> str:
+        """Tells builds apart, in file names and messages."""
+        return self.name if self.curve == CURVE25519 else f"{self.name}-{self.curve.name}"
+
+    @property
+    def register_map(self) -> RegisterMap:
+        return RegisterMap(self.curve)
 
     @cached_property
     def plan(self) -> Plan:
@@ -38,12 +48,18 @@ PROFILES = {
 DIGITS = range(1, 8)  # with more, a product would end before the fold has come round
 
 
-def as_profile(profile: str | Profile) -> Profile:
-    if isinstance(profile, Profile):
+def as_profile(profile: str | Profile, curve: str | None = None) -> Profile:
+    """Without `curve`, a named profile is for 25519, and a `Profile` keeps its own."""
+    if not isinstance(profile, Profile):
+        if profile not in PROFILES:
+            raise ValueError(f"There is no profile {profile!r}: choose {' or '.join(PROFILES)}.")
+        profile = PROFILES[profile]
+    if curve is None:
         return profile
-    if profile not in PROFILES:
-        raise ValueError(f"There is no profile {profile!r}: choose {' or '.join(PROFILES)}.")
-    return PROFILES[profile]
+    if curve not in CURVES:
+        choices = ", ".join(map(repr, CURVES))
+        raise ValueError(f"There is no curve {curve!r}: choose from {choices}.")
+    return replace(profile, curve=CURVES[curve])
 
 
 def profile_for_digits(digits: int) -> Profile:

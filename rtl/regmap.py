@@ -1,15 +1,17 @@
 """The register map: the one source of the decoder, the C header, the LiteX CSRs and the manual."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Literal, Self
+
+from .curves import CURVE25519, CURVES, Curve, EdwardsCurve
 
 WORD_BITS = 32
 ADDRESS_BITS = 9  # of words: the map fills at most 2 KiB
 BYTE_ADDRESS_BITS = ADDRESS_BITS + 2
 MAP_BYTES = 1 << BYTE_ADDRESS_BITS
 OPERAND_SPAN = 16  # words set aside for each operand, whatever the curve needs
-OPERAND_WORDS = 8
+OPERAND_WORDS = 8  # for 25519; `RegisterMap` has each build's
 
 IDENTITY = int.from_bytes(b"OCTA", "big")
 VERSION_MAJOR, VERSION_MINOR = 1, 0
@@ -29,9 +31,9 @@ class Code(IntEnum):
 
 
 class Command(Code):
-    X25519 = 1, "`result` = X25519(`scalar`, `point`). The core clamps and masks both."
-    BASE_MULTIPLY = 2, "`result` = `scalar` * B, encoded. No clamping; bit 255 is ignored."
-    POINT_MULTIPLY = 3, "`result` = `scalar` * `point`, encoded. No clamping; bit 255 is ignored."
+    EXCHANGE = 1, "`result` = `scalar` * `point` on the Montgomery curve, clamped as in RFC 7748."
+    BASE_MULTIPLY = 2, "`result` = `scalar` * B, encoded. No clamping."
+    POINT_MULTIPLY = 3, "`result` = `scalar` * `point`, encoded. No clamping."
     VERIFY = (
         4,
         (
@@ -42,13 +44,13 @@ class Command(Code):
         ),
     )
     WIPE = 5, "Erase the operands, the result and every intermediate value."
-    PROTECTED_X25519 = 6, "`X25519`, with the countermeasures that need the random operands."
+    PROTECTED_EXCHANGE = 6, "`EXCHANGE`, with the countermeasures that need the random operands."
     PROTECTED_BASE_MULTIPLY = 7, "`BASE_MULTIPLY`, likewise."
     PROTECTED_POINT_MULTIPLY = 8, "`POINT_MULTIPLY`, likewise."
 
 
 PROTECTED = {
-    Command.X25519: Command.PROTECTED_X25519,
+    Command.EXCHANGE: Command.PROTECTED_EXCHANGE,
     Command.BASE_MULTIPLY: Command.PROTECTED_BASE_MULTIPLY,
     Command.POINT_MULTIPLY: Command.PROTECTED_POINT_MULTIPLY,
 }
@@ -56,7 +58,7 @@ PROTECTED = {
 
 class Outcome(Code):
     OK = 0, "The command succeeded."
-    ZERO_RESULT = 1, "X25519 gave zero: the point has small order."
+    ZERO_RESULT = 1, "`EXCHANGE` gave zero: the point has small order."
     BAD_POINT = 2, "`point` is not the canonical encoding of a point of the curve."
     BAD_SIGNATURE = 3, "The signature is not valid."
     ABORTED = 4, "An abort ended the command."
@@ -64,8 +66,13 @@ class Outcome(Code):
     NO_RANDOMNESS = 6, "`random_blind` is zero, or `random_scale` is zero mod p."
 
 
-class CurveId(Code):
-    CURVE25519 = 1, "X25519 and Ed25519."
+def _curve_id(curve: Curve) -> tuple[str, tuple[int, str]]:
+    if isinstance(curve, EdwardsCurve):
+        return f"CURVE{curve.name}", (curve.code, f"{' and '.join(curve.schemes)}.")
+    return curve.name.upper(), (curve.code, f"Key exchange alone, mod a {curve.field.bits}-bit p.")
+
+
+CurveId: type[Code] = Code("CurveId", [*map(_curve_id, CURVES.values())])  # type: ignore[arg-type, assignment]
 
 
 @dataclass(frozen=True)
@@ -121,7 +128,7 @@ CAPABILITIES = Register(
     "read",
     "What this build is. Other bits read as zero, and will announce options.",
     (
-        BitField("curve", 0, 8, "The curve family.", CurveId),
+        BitField("curve", 0, 8, "The curve.", CurveId),
         BitField("digits", 8, 8, "Radix-8 digits that the multiplier takes each clock."),
     ),
 )
@@ -188,7 +195,7 @@ SCALAR = _operand("scalar", 0, "The scalar, or the challenge of a signature.")
 POINT = _operand("point", 1, "A u coordinate, an encoded Edwards point or a public key.")
 SIGNATURE_R = _operand("signature_r", 2, "The first half of a signature.")
 SIGNATURE_S = _operand("signature_s", 3, "The second half of a signature.")
-_RANDOM = "Fresh random bytes for each protected command; bit 255 is ignored."
+_RANDOM = "Fresh random bytes for each protected command."
 RANDOM_SCALE = _operand("random_scale", 4, f"{_RANDOM} They scale the coordinates.")
 RANDOM_BLIND = _operand("random_blind", 5, f"{_RANDOM} They blind or split the scalar.")
 
@@ -207,3 +214,38 @@ REGISTERS = (
     RESULT,
     *OPERANDS,
 )
+
+
+@dataclass(frozen=True)
+class RegisterMap:
+    """What one build has. The offsets are the same in all; the operands' length is the curve's."""
+
+    curve: Curve = CURVE25519
+
+    @property
+    def operand_words(self) -> int:
+        return -(-8 * self.curve.operand_bytes // WORD_BITS)
+
+    @property
+    def slot_words(self) -> int:
+        """The room that an operand has in the mailbox, a power of two."""
+        return 1 << (self.operand_words - 1).bit_length()
+
+    @property
+    def mailbox_words(self) -> int:
+        return MAILBOX_SLOTS * self.slot_words
+
+    @property
+    def commands(self) -> tuple[Command, ...]:
+        if isinstance(self.curve, EdwardsCurve):
+            return tuple(Command)
+        return Command.EXCHANGE, Command.WIPE, Command.PROTECTED_EXCHANGE
+
+    @property
+    def registers(self) -> tuple[Register, ...]:
+        return tuple(map(self.sized, REGISTERS))
+
+    def sized(self, register: Register) -> Register:
+        """Return `register` with the length that it has in this build."""
+        is_long = register in (RESULT, *OPERANDS)
+        return replace(register, words=self.operand_words) if is_long else register

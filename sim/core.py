@@ -57,7 +57,7 @@ class CoreTarget:
     def run(self, request: Request) -> Answer:
         match request:
             case X25519(scalar, u):
-                done = self._compute(Command.X25519, {SCALAR: scalar, POINT: u})
+                done = self._compute(Command.EXCHANGE, {SCALAR: scalar, POINT: u})
             case Ed25519Mul(scalar, point):
                 done = self._compute(Command.POINT_MULTIPLY, {SCALAR: scalar, POINT: point})
             case Ed25519Public(seed):

@@ -37,7 +37,7 @@ def test_after_the_first_step_no_choice_follows_from_the_blinded_scalar():
     fixed = {SCALAR: rng.getrandbits(256), POINT: 9, RANDOM_BLIND: rng.getrandbits(256)}
     watchers = [Watcher() for _ in range(RUNS)]
     for watcher in watchers:
-        watcher.run(Command.PROTECTED_X25519, fixed | {RANDOM_SCALE: rng.getrandbits(256)})
+        watcher.run(Command.PROTECTED_EXCHANGE, fixed | {RANDOM_SCALE: rng.getrandbits(256)})
     reads = list(zip(*(watcher.choices for watcher in watchers), strict=True))
     assert len(reads) > 500 * READS_IN_A_STEP
     unmasked = [n for n, choices in enumerate(reads) if len(set(choices)) == 1]

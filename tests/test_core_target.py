@@ -71,7 +71,9 @@ def test_x25519_iterated(core):
     assert result == cases.AFTER_1000_ITERATIONS
 
 
-@pytest.mark.parametrize("command", [Command.X25519, Command.BASE_MULTIPLY, Command.POINT_MULTIPLY])
+@pytest.mark.parametrize(
+    "command", [Command.EXCHANGE, Command.BASE_MULTIPLY, Command.POINT_MULTIPLY]
+)
 def test_time_does_not_depend_on_secrets(model, command):
     """A zero result and the neutral point are among these, and must take no less."""
     rng = random.Random(command.name)

@@ -49,7 +49,7 @@ def compile_formula(formula):
 
 def evaluate(microcode, a, b=0):
     interpreter = Interpreter(microcode, random.Random(0))
-    return interpreter.run(Command.X25519, {SCALAR: a, POINT: b})[1] % ref.P
+    return interpreter.run(Command.EXCHANGE, {SCALAR: a, POINT: b})[1] % ref.P
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -67,7 +67,7 @@ def test_commands_agree_with_the_reference(microcode, seed):
     challenge = ref.to_bytes(ref.hash_to_scalar(signature[:32] + public, b""))
     r, s = signature[:32], signature[32:]
     multiple = ref.ed25519_mul(scalar, ref.encode(ref.BASE))
-    assert run(Command.X25519, scalar, u) == (Outcome.OK, ref.x25519(scalar, u))
+    assert run(Command.EXCHANGE, scalar, u) == (Outcome.OK, ref.x25519(scalar, u))
     assert run(Command.BASE_MULTIPLY, scalar) == (Outcome.OK, multiple)
     assert run(Command.POINT_MULTIPLY, scalar, r) == (Outcome.OK, ref.ed25519_mul(scalar, r))
     valid = ref.to_bytes(VERDICT_VALID)
@@ -92,7 +92,7 @@ def test_protection_changes_no_answer(microcode, command):
     rng = random.Random(command)
     mixed = ref.add(ref.BASE, cases.TORSION[1])
     points = [ref.to_int(ref.encode(point)) for point in (mixed, cases.TORSION[1])]
-    if command is Command.X25519:
+    if command is Command.EXCHANGE:
         points = [(1 + mixed[1]) * pow(1 - mixed[1], -1, ref.P) % ref.P, 2, 0]  # 2 is on the twist
     for turn, blind in enumerate([*BLINDS, rng.getrandbits(256)]):
         # One less than the share takes the other share past 2^255.

@@ -104,4 +104,4 @@ def test_the_api_and_the_key_commands_reach_the_protected_commands(monkeypatch, 
     with Device(protect=True) as device:
         device.public_key(PrivateKey.generate("x25519"))
     assert run_command(["keygen", "--protect", "-o", str(tmp_path / "key")]) == 0
-    assert commands == {Command.PROTECTED_X25519, Command.PROTECTED_BASE_MULTIPLY}
+    assert commands == {Command.PROTECTED_EXCHANGE, Command.PROTECTED_BASE_MULTIPLY}

@@ -163,7 +163,7 @@ static octa_status receive(const octa_device *device, uint32_t command, uint8_t 
         return read_result(core, command, result) && read_state(core) == ENDED(OK) ? OCTA_OK
                                                                                    : OCTA_FAULT;
     case ENDED(ZERO_RESULT):
-        return command == OCTA_COMMAND_CODE_X25519 ? OCTA_ZERO_RESULT : OCTA_FAULT;
+        return command == OCTA_COMMAND_CODE_EXCHANGE ? OCTA_ZERO_RESULT : OCTA_FAULT;
     case ENDED(BAD_POINT):
         return command == OCTA_COMMAND_CODE_POINT_MULTIPLY ? OCTA_BAD_POINT : OCTA_FAULT;
     case ENDED(BAD_SIGNATURE):

@@ -39,8 +39,8 @@ OCTA_NOINLINE static octa_status start_pass(octa_job *job)
     uint8_t random[2 * OCTA_BYTES];
     octa_request request = {job->command, job->nonce, job->result + OCTA_BYTES, NULL, random};
     switch (job->command) {
-    case OCTA_COMMAND_CODE_X25519:
-        request.command = OCTA_COMMAND_CODE_PROTECTED_X25519;
+    case OCTA_COMMAND_CODE_EXCHANGE:
+        request.command = OCTA_COMMAND_CODE_PROTECTED_EXCHANGE;
         break;
     case OCTA_COMMAND_CODE_BASE_MULTIPLY:
         request.command = OCTA_COMMAND_CODE_PROTECTED_BASE_MULTIPLY;

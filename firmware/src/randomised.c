@@ -123,7 +123,7 @@ octa_status octa_start_randomised(octa_job *job, const octa_request *request)
     octa_status status = OCTA_OK;
     if (request->command == OCTA_COMMAND_CODE_VERIFY) {
         status = device->protection.inner->start(job, request);
-    } else if (request->command == OCTA_COMMAND_CODE_PROTECTED_X25519) {
+    } else if (request->command == OCTA_COMMAND_CODE_PROTECTED_EXCHANGE) {
         job->status = exchange(device->arithmetic, job->result, request);
     } else {
         job->status = multiply_in_shares(device->arithmetic, job->result, request);

@@ -26,7 +26,7 @@ octa_status octa_x25519_start(octa_device *device, octa_job *job, uint8_t shared
     if (status != OCTA_OK) {
         return status;
     }
-    const octa_request request = {OCTA_COMMAND_CODE_X25519, key->scalar, peer, NULL, NULL};
+    const octa_request request = {OCTA_COMMAND_CODE_EXCHANGE, key->scalar, peer, NULL, NULL};
     return octa_job_start(job, &request);
 }
 

@@ -48,7 +48,7 @@ def known_answers() -> list[KnownAnswer]:
     forged = signed | {SIGNATURE_S: to_int(_S) ^ 1}
     return [
         KnownAnswer("Ed25519 public key", Command.BASE_MULTIPLY, {SCALAR: secret}, to_int(_PUBLIC)),
-        KnownAnswer("X25519", Command.X25519, exchange, to_int(_SHARED)),
+        KnownAnswer("X25519", Command.EXCHANGE, exchange, to_int(_SHARED)),
         KnownAnswer("Valid signature", Command.VERIFY, signed, VERDICT_VALID),
         KnownAnswer("Forged signature", Command.VERIFY, forged, 0, Outcome.BAD_SIGNATURE),
     ]

@@ -30,7 +30,7 @@ def leakage() -> Figures:
     experiments = [
         Experiment(command, bars.TRACES) for pair in PROTECTED.items() for command in pair
     ]
-    experiments.append(Experiment(Command.PROTECTED_X25519, bars.TRACES, constant_blind=True))
+    experiments.append(Experiment(Command.PROTECTED_EXCHANGE, bars.TRACES, constant_blind=True))
     findings = {}
     for experiment in experiments:
         progress(f"{experiment.command.name}: {experiment.traces} traces")

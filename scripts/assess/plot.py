@@ -21,7 +21,7 @@ _LEAST_WIDTH = 1500  # in cycles, so that a short stretch can be seen
 
 
 def draw(findings: dict[Experiment, list[Finding]]) -> None:
-    exchange = (Command.X25519, PROTECTED[Command.X25519])
+    exchange = (Command.EXCHANGE, PROTECTED[Command.EXCHANGE])
     plots: dict[str, list[tuple[Experiment, list[Finding]]]] = {"x25519": [], "edwards": []}
     for experiment, found in findings.items():
         if not experiment.constant_blind:

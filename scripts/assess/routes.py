@@ -55,10 +55,10 @@ class Route:
 
     def through(self, command: Command) -> None:
         is_protected = command in PROTECTED.values()
-        if command is Command.X25519:
+        if command is Command.EXCHANGE:
             self._to_loop(self._bits, "Loading and clamping")
             self._steps(STEPS, f"First {STEPS} steps")
-        elif command is Command.PROTECTED_X25519:
+        elif command is Command.PROTECTED_EXCHANGE:
             self._to_loop(FACTOR_BITS, "Loading and clamping")
             self._steps(FACTOR_BITS, "Multiplying the order by the blind", Role.SETUP)
             self._to_loop(self._top_limb_bits(), "Adding the scalar")

@@ -12,7 +12,7 @@ from .outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect, total
 
 STALE = "**The Verilog has changed since this was measured.**"
 _NAMES = {
-    Command.X25519: "X25519",
+    Command.EXCHANGE: "X25519",
     Command.BASE_MULTIPLY: "Base multiplication",
     Command.POINT_MULTIPLY: "Point multiplication",
 }

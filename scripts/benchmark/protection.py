@@ -22,7 +22,7 @@ from .workload import OPERATIONS, most_cycles
 
 COORDINATES_BAR = 0.02
 _TITLES = {
-    Command.X25519: "X25519",
+    Command.EXCHANGE: "X25519",
     Command.BASE_MULTIPLY: "Base multiplication",
     Command.POINT_MULTIPLY: "Point multiplication",
 }

@@ -16,7 +16,7 @@ def test_the_assessments_meet_their_bars():
 
 @pytest.mark.parametrize(
     ("command", "cycles_over", "miss"),
-    [("PROTECTED_X25519", 1, "leaks"), ("X25519", 0, "the test is blind")],
+    [("PROTECTED_EXCHANGE", 1, "leaks"), ("EXCHANGE", 0, "the test is blind")],
 )
 def test_a_leaking_loop_or_a_blind_test_misses_a_bar(command, cycles_over, miss):
     figures = load("leakage")

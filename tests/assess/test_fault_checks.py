@@ -35,9 +35,9 @@ ON_CURVE = "core.engine.selector.passed", 1
 
 # X25519 has no check but the signature, and a base multiplication is the shortest with the others.
 CASES = {
-    "loop counter": Case(Command.X25519, (f"{SEQUENCER}.counter", 7), SIGNATURE),
-    "program counter": Case(Command.X25519, (f"{SEQUENCER}.port__addr", 1), SIGNATURE),
-    "early finish": Case(Command.X25519, (f"{SEQUENCER}.finished", 0), SIGNATURE),
+    "loop counter": Case(Command.EXCHANGE, (f"{SEQUENCER}.counter", 7), SIGNATURE),
+    "program counter": Case(Command.EXCHANGE, (f"{SEQUENCER}.port__addr", 1), SIGNATURE),
+    "early finish": Case(Command.EXCHANGE, (f"{SEQUENCER}.finished", 0), SIGNATURE),
     "idle while running": Case(Command.BASE_MULTIPLY, ("core.registers.idle", 0), ILLEGAL_STATE),
     "done while running": Case(Command.BASE_MULTIPLY, ("core.registers.done", 0), ILLEGAL_STATE),
     "coordinate": Case(Command.PROTECTED_BASE_MULTIPLY, ("core.engine.multiplier.y3", 5), ON_CURVE),

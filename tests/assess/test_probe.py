@@ -46,7 +46,7 @@ def test_every_signal_can_be_flipped_and_shows_in_the_digest():
 
 def test_the_activity_is_the_count_of_bits_that_change():
     probe = Probe(COMPACT)
-    probe.start(Command.X25519, {SCALAR: 3**160, POINT: 5**100})
+    probe.start(Command.EXCHANGE, {SCALAR: 3**160, POINT: 5**100})
     probe.run(3000)
 
     def read():
@@ -107,5 +107,5 @@ def test_the_t_test_tells_the_protected_ladder_from_the_plain():
         last_steps = assess(FAST, Experiment(command, traces=400))[-1]
         return last_steps.figures()["all"]["cycles_over"]
 
-    assert cycles_over(Command.X25519) > 1000
-    assert cycles_over(Command.PROTECTED_X25519) == 0
+    assert cycles_over(Command.EXCHANGE) > 1000
+    assert cycles_over(Command.PROTECTED_EXCHANGE) == 0

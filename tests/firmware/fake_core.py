@@ -134,7 +134,7 @@ class FakeCore:
         if command in _PLAIN and not (scale % ref.P and blind):
             return Outcome.NO_RANDOMNESS, bytes(32)
         command = _PLAIN.get(command, command)
-        if command == Command.X25519:
+        if command == Command.EXCHANGE:
             shared = ref.x25519(scalar, point)
             return Outcome.OK if any(shared) else Outcome.ZERO_RESULT, shared
         if command == Command.VERIFY:

@@ -23,7 +23,7 @@ from octacurve.sim import reference as ref
 from octacurve.sim.reference import L, P, to_bytes, to_int
 
 PASSES = {
-    "x25519": [Command.PROTECTED_X25519] * 2,
+    "x25519": [Command.PROTECTED_EXCHANGE] * 2,
     "sign": [Command.PROTECTED_BASE_MULTIPLY, Command.VERIFY],
     "multiply": [Command.PROTECTED_POINT_MULTIPLY] * 2,
     "verify": [Command.VERIFY] * 2,

@@ -22,7 +22,7 @@ static const struct octa_arithmetic ARITHMETIC = {
 static octa_status run(const octa_request *request, uint8_t result[OCTA_BYTES])
 {
     switch (request->command) {
-    case OCTA_COMMAND_CODE_X25519:
+    case OCTA_COMMAND_CODE_EXCHANGE:
         return octa_software_x25519(result, request->scalar, request->point);
     case OCTA_COMMAND_CODE_BASE_MULTIPLY:
         octa_software_base_multiply(result, request->scalar);

@@ -24,7 +24,7 @@ OCTA_NOINLINE static octa_status exchange(octa_job *job, const octa_request *req
 
 static octa_status start(octa_job *job, const octa_request *request)
 {
-    if (request->command != OCTA_COMMAND_CODE_X25519) {
+    if (request->command != OCTA_COMMAND_CODE_EXCHANGE) {
         return plain->start(job, request);
     }
     job->status = exchange(job, request);

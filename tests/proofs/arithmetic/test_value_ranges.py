@@ -14,12 +14,12 @@ from octacurve.rtl.regmap import Command
 FAULTS = {
     "u keeps its top bit": (
         Fault(Commands.x25519, "self._load_masked(POINT)", "self._program.load(POINT)"),
-        Command.X25519,
+        Command.EXCHANGE,
         "modular operand",
     ),
     "sum without reduction": (
         Fault(Element.__add__, "Opcode.ADD", "Opcode.ADD_PLAIN"),
-        Command.X25519,
+        Command.EXCHANGE,
         "modular operand",
     ),
     "long factor in a short product": (

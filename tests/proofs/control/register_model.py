@@ -14,10 +14,10 @@ from octacurve.sim import reference as ref
 ID, VERSION, CAPABILITIES, COMMAND, ABORT, STATUS, EV_PENDING, EV_ENABLE = range(0, 0x20, 4)
 RESULT = range(0x40, 0x60, 4)
 OPERANDS = [base + 4 * word for base in range(0x100, 0x280, 0x40) for word in range(8)]
-X25519, BASE_MULTIPLY, POINT_MULTIPLY, VERIFY, WIPE = range(1, 6)
-PROTECTED_X25519, PROTECTED_BASE_MULTIPLY, PROTECTED_POINT_MULTIPLY = range(6, 9)
+EXCHANGE, BASE_MULTIPLY, POINT_MULTIPLY, VERIFY, WIPE = range(1, 6)
+PROTECTED_EXCHANGE, PROTECTED_BASE_MULTIPLY, PROTECTED_POINT_MULTIPLY = range(6, 9)
 UNPROTECTED = {
-    PROTECTED_X25519: X25519,
+    PROTECTED_EXCHANGE: EXCHANGE,
     PROTECTED_BASE_MULTIPLY: BASE_MULTIPLY,
     PROTECTED_POINT_MULTIPLY: POINT_MULTIPLY,
 }
@@ -58,7 +58,7 @@ def _report(code: int | None, words: tuple[int, ...]) -> tuple[int, bytes]:
         if not (ref.to_int(scale) % 2**255 % ref.P and ref.to_int(blind) % 2**255):
             return NO_RANDOMNESS, zero
         code = UNPROTECTED[code]
-    if code == X25519:
+    if code == EXCHANGE:
         shared = ref.x25519(scalar, point)
         return OK if any(shared) else ZERO_RESULT, shared
     if code in (BASE_MULTIPLY, POINT_MULTIPLY):

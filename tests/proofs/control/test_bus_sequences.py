@@ -144,10 +144,10 @@ def cases(rng):
     yield manual.BASE_MULTIPLY, b""
     yield manual.VERIFY, challenge + public + signature
     yield manual.VERIFY, key + public + signature
-    yield manual.X25519, key + bytes(32)
+    yield manual.EXCHANGE, key + bytes(32)
     yield manual.POINT_MULTIPLY, key + ref.to_bytes(2)
     yield manual.PROTECTED_BASE_MULTIPLY, key + bytes(160)
-    for code in (manual.X25519, manual.POINT_MULTIPLY, *manual.UNPROTECTED):
+    for code in (manual.EXCHANGE, manual.POINT_MULTIPLY, *manual.UNPROTECTED):
         yield code, key + public + rng.randbytes(128)
 
 
