@@ -1,4 +1,5 @@
-/* Octacurve: X25519 (RFC 7748), Ed25519 (RFC 8032) and SHA-512, on the accelerator or in software.
+/* Octacurve: X25519 and X448 (RFC 7748), Ed25519 and Ed448 (RFC 8032), their hashes, and key
+ * exchange on the mote curves. On the accelerator or in software.
  *
  * Rules for every call:
  * - OCTA_OK is the only success. A call that fails zeroes its output.
@@ -27,19 +28,38 @@ extern "C" {
 #define OCTA_ED25519_POINT_SIZE 32
 #define OCTA_SHA512_SIZE 64
 
+#define OCTA_X448_SIZE 56
+#define OCTA_ED448_SEED_SIZE 57
+#define OCTA_ED448_PUBLIC_KEY_SIZE 57
+#define OCTA_ED448_SIGNATURE_SIZE 114
+#define OCTA_ED448_MAX_CONTEXT_SIZE 255
+#define OCTA_ED448_DIGEST_SIZE 64 /* the bytes of SHAKE256 that Ed448ph signs */
+
+#define OCTA_MOTE_MAX_SIZE 32 /* the most that octa_mote_size returns */
+
+typedef enum octa_curve {
+    OCTA_CURVE_25519 = 1,
+    OCTA_CURVE_448,
+    OCTA_CURVE_MOTE159,
+    OCTA_CURVE_MOTE191,
+    OCTA_CURVE_MOTE223,
+    OCTA_CURVE_MOTE255
+} octa_curve;
+
 /* Errors are negative, so each is many flipped bits away from success. More may be added. */
 typedef enum octa_status {
     OCTA_OK = 0,
     OCTA_BAD_SIGNATURE = -1,
     OCTA_BAD_POINT = -2,    /* not the canonical encoding of a point of the curve */
-    OCTA_ZERO_RESULT = -3,  /* the X25519 peer key has small order */
+    OCTA_ZERO_RESULT = -3,  /* the peer's key has small order */
     OCTA_BAD_ARGUMENT = -4, /* a null pointer, bad options, or an object that is not set up */
     OCTA_NO_CORE = -5,
-    OCTA_UNSUPPORTED = -6, /* the core has another curve, or an unknown register map */
+    OCTA_UNSUPPORTED = -6, /* the core has an unknown curve or register map */
     OCTA_BUSY = -7,
     OCTA_TIMEOUT = -8,
-    OCTA_FAULT = -9,         /* the core was reset or aborted, or an answer failed a check */
-    OCTA_NO_RANDOMNESS = -10 /* the source given to octa_protect failed, gave zero or is stuck */
+    OCTA_FAULT = -9,          /* the core was reset or aborted, or an answer failed a check */
+    OCTA_NO_RANDOMNESS = -10, /* the source given to octa_protect failed, gave zero or is stuck */
+    OCTA_WRONG_CURVE = -11    /* the core, or the software, was built without this call's curve */
 } octa_status;
 
 /* A short English phrase for a status. Never null. */
@@ -93,10 +113,11 @@ typedef struct octa_device {
 } octa_device;
 
 /* Identifies the core, stops whatever it is doing and wipes it. Make one device for each core.
+ * A core has one curve, and calls for any other return OCTA_WRONG_CURVE.
  * If this fails, every call on the device returns the same error. */
 octa_status octa_init_accelerator(octa_device *device, const octa_config *config);
 
-/* A device that computes on the CPU. It needs nothing from `config`, which may be null. */
+/* A device that computes on the CPU, on any curve. `config` is not used, and may be null. */
 octa_status octa_init_software(octa_device *device, const octa_config *config);
 
 /* The accelerator, or software if no core answers. The choice is made once: a core that is faulty,
@@ -113,6 +134,9 @@ octa_status octa_protect(octa_device *device, octa_random_source source, void *c
 
 /* True if the device was set up on a core. */
 bool octa_is_accelerated(const octa_device *device);
+
+/* The curve of the device's core. Zero if it has no core, or is not set up. */
+octa_curve octa_core_curve(const octa_device *device);
 
 /* Lowers the interrupt line. For the interrupt handler: it takes no lock and never waits. */
 octa_status octa_acknowledge_interrupt(octa_device *device);
@@ -137,6 +161,25 @@ octa_status octa_sha512_update(octa_device *device, octa_sha512_state *state, co
                                size_t size);
 octa_status octa_sha512_final(octa_device *device, uint8_t digest[OCTA_SHA512_SIZE],
                               octa_sha512_state *state);
+
+/* ---- SHAKE256 ---- */
+
+/* A hash in progress. It may be copied. */
+typedef struct octa_shake256_state {
+    /* private */
+    uint64_t lane[25];
+    uint32_t used;
+    uint32_t tag;
+} octa_shake256_state;
+
+/* The calls of SHA-512, but the digest has the size that you ask for. */
+octa_status octa_shake256(octa_device *device, uint8_t *digest, size_t digest_size,
+                          const void *message, size_t size);
+octa_status octa_shake256_init(octa_device *device, octa_shake256_state *state);
+octa_status octa_shake256_update(octa_device *device, octa_shake256_state *state, const void *piece,
+                                 size_t size);
+octa_status octa_shake256_final(octa_device *device, uint8_t *digest, size_t digest_size,
+                                octa_shake256_state *state);
 
 /* ---- X25519 ---- */
 
@@ -168,13 +211,13 @@ typedef struct octa_ed25519_key {
 } octa_ed25519_key;
 
 typedef enum octa_variant {
-    OCTA_PURE = 0,          /* Ed25519; the context must be empty */
-    OCTA_CONTEXT = 1,       /* Ed25519ctx */
-    OCTA_PREHASH = 2,       /* Ed25519ph; the library hashes the message */
-    OCTA_PREHASH_DIGEST = 3 /* Ed25519ph; the message that you pass is the 64-byte digest */
+    OCTA_PURE = 0,          /* Ed25519 or Ed448; the context must be empty */
+    OCTA_CONTEXT = 1,       /* Ed25519ctx, or Ed448 with a context */
+    OCTA_PREHASH = 2,       /* Ed25519ph or Ed448ph; the library hashes the message */
+    OCTA_PREHASH_DIGEST = 3 /* the same; the message that you pass is the 64-byte digest */
 } octa_variant;
 
-/* Zero the whole struct, then set what you need. A null pointer to it means plain Ed25519. */
+/* Zero the whole struct, then set what you need. A null pointer to it means OCTA_PURE. */
 typedef struct octa_signature_options {
     octa_variant variant;
     const void *context;
@@ -230,6 +273,86 @@ octa_status octa_ed25519_multiply(octa_device *device, uint8_t product[OCTA_ED25
                                   const uint8_t scalar[OCTA_ED25519_SCALAR_SIZE],
                                   const uint8_t point[OCTA_ED25519_POINT_SIZE]);
 
+/* ---- X448 and Ed448: each call follows the rules of its 25519 twin ---- */
+
+typedef struct octa_x448_key {
+    /* private */
+    uint8_t scalar[OCTA_X448_SIZE];
+    uint32_t tag;
+} octa_x448_key;
+
+octa_status octa_x448_load_key(octa_device *device, octa_x448_key *key,
+                               const uint8_t secret[OCTA_X448_SIZE]);
+octa_status octa_x448_public_key(octa_device *device, uint8_t public_key[OCTA_X448_SIZE],
+                                 const octa_x448_key *key);
+octa_status octa_x448(octa_device *device, uint8_t shared[OCTA_X448_SIZE], const octa_x448_key *key,
+                      const uint8_t peer[OCTA_X448_SIZE]);
+
+typedef struct octa_ed448_key {
+    /* private */
+    uint8_t scalar[57];
+    uint8_t prefix[57];
+    uint8_t public_key[OCTA_ED448_PUBLIC_KEY_SIZE];
+    uint32_t tag;
+} octa_ed448_key;
+
+octa_status octa_ed448_load_key(octa_device *device, octa_ed448_key *key,
+                                const uint8_t seed[OCTA_ED448_SEED_SIZE]);
+octa_status octa_ed448_public_key(octa_device *device,
+                                  uint8_t public_key[OCTA_ED448_PUBLIC_KEY_SIZE],
+                                  const octa_ed448_key *key);
+octa_status octa_ed448_sign(octa_device *device, uint8_t signature[OCTA_ED448_SIGNATURE_SIZE],
+                            const octa_ed448_key *key, const void *message, size_t size,
+                            const octa_signature_options *options);
+octa_status octa_ed448_verify(octa_device *device,
+                              const uint8_t signature[OCTA_ED448_SIGNATURE_SIZE],
+                              const uint8_t public_key[OCTA_ED448_PUBLIC_KEY_SIZE],
+                              const void *message, size_t size,
+                              const octa_signature_options *options);
+
+typedef struct octa_ed448_verifier {
+    /* private */
+    octa_shake256_state challenge;
+    octa_shake256_state prehash;
+    uint64_t message_size;
+    uint8_t signature[OCTA_ED448_SIGNATURE_SIZE];
+    uint8_t public_key[OCTA_ED448_PUBLIC_KEY_SIZE];
+    octa_variant variant;
+} octa_ed448_verifier;
+
+octa_status octa_ed448_verify_init(octa_device *device, octa_ed448_verifier *verifier,
+                                   const uint8_t signature[OCTA_ED448_SIGNATURE_SIZE],
+                                   const uint8_t public_key[OCTA_ED448_PUBLIC_KEY_SIZE],
+                                   const octa_signature_options *options);
+octa_status octa_ed448_verify_update(octa_device *device, octa_ed448_verifier *verifier,
+                                     const void *piece, size_t size);
+octa_status octa_ed448_verify_final(octa_device *device, octa_ed448_verifier *verifier);
+
+/* ---- Key exchange on the mote curves ----
+ *
+ * WARNING: mote159, mote191 and mote223 give about 78, 94 and 110 bits of security, which is below
+ * today's levels. None of the four is interoperable with X25519, not even mote255.
+ *
+ * The rules are those of X25519. Each buffer has octa_mote_size bytes for the key's curve. A call
+ * that is given a key which is not loaded can't know that size, and zeroes only the least, 20.
+ */
+
+typedef struct octa_mote_key {
+    /* private */
+    uint8_t scalar[OCTA_MOTE_MAX_SIZE];
+    uint32_t tag;
+} octa_mote_key;
+
+/* 20, 24, 28 or 32; or zero if `curve` is not a mote curve. */
+size_t octa_mote_size(octa_curve curve);
+
+octa_status octa_mote_load_key(octa_device *device, octa_mote_key *key, octa_curve curve,
+                               const uint8_t *secret);
+octa_status octa_mote_public_key(octa_device *device, uint8_t *public_key,
+                                 const octa_mote_key *key);
+octa_status octa_mote(octa_device *device, uint8_t *shared, const octa_mote_key *key,
+                      const uint8_t *peer);
+
 /* ---- Jobs: the same calls, without waiting for the core ----
  *
  * A `_start` call takes a job and the arguments of its blocking twin. Its OCTA_OK means only that
@@ -273,6 +396,18 @@ octa_status octa_ed25519_multiply_start(octa_device *device, octa_job *job,
                                         uint8_t product[OCTA_ED25519_POINT_SIZE],
                                         const uint8_t scalar[OCTA_ED25519_SCALAR_SIZE],
                                         const uint8_t point[OCTA_ED25519_POINT_SIZE]);
+
+octa_status octa_x448_start(octa_device *device, octa_job *job, uint8_t shared[OCTA_X448_SIZE],
+                            const octa_x448_key *key, const uint8_t peer[OCTA_X448_SIZE]);
+octa_status octa_ed448_sign_start(octa_device *device, octa_job *job,
+                                  uint8_t signature[OCTA_ED448_SIGNATURE_SIZE],
+                                  const octa_ed448_key *key, const void *message, size_t size,
+                                  const octa_signature_options *options);
+octa_status octa_ed448_verify_final_start(octa_device *device, octa_job *job,
+                                          octa_ed448_verifier *verifier);
+
+octa_status octa_mote_start(octa_device *device, octa_job *job, uint8_t *shared,
+                            const octa_mote_key *key, const uint8_t *peer);
 
 /* True while the core works on the job. It is not a status, so it can't be taken for a verdict. */
 bool octa_poll_busy(const octa_job *job);

@@ -16,7 +16,7 @@ const char *octa_status_text(octa_status status)
     case OCTA_NO_CORE:
         return "no core answers at this address";
     case OCTA_UNSUPPORTED:
-        return "the core has another curve or an unknown register map";
+        return "the core has an unknown curve or register map";
     case OCTA_BUSY:
         return "the core is busy";
     case OCTA_TIMEOUT:
@@ -25,6 +25,8 @@ const char *octa_status_text(octa_status status)
         return "the core was disturbed, or an answer failed a check";
     case OCTA_NO_RANDOMNESS:
         return "the source of random bytes failed";
+    case OCTA_WRONG_CURVE:
+        return "the device was built for another curve";
     }
     return "unknown status";
 }
