@@ -6,10 +6,11 @@ from itertools import count, islice
 from pathlib import Path
 
 from octacurve.rtl import regmap
-from octacurve.rtl.curves import CURVE25519, EdwardsCurve
+from octacurve.rtl.curves import CURVE25519, MOTE_CURVES, EdwardsCurve
 
 from .assembly import assembly_macros
 from .c_text import WORDS, as_bytes, as_words, define, initialiser
+from .mote_parameters import mote_parameter_macros
 from .tables import table_macros
 
 
@@ -28,6 +29,7 @@ def generated_headers() -> dict[str, str]:
         "octacurve_sha512_constants": _sha512_constants(),
         "octacurve_constants": _curve_constants(CURVE25519),
         "octacurve_tables": table_macros(CURVE25519),
+        "octacurve_mote_parameters": mote_parameter_macros(MOTE_CURVES),
         "octacurve_assembly": assembly_macros(),
     }
     return {f"{name}.h": _guarded(f"{name.upper()}_H", body) for name, body in bodies.items()}

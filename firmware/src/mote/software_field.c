@@ -1,0 +1,189 @@
+/* 2^k = c, so whatever lies from bit k up is folded into the lowest word, times c. The top word
+ * then has a bit to spare for the carry that reaches it, and one pass suffices. */
+#include "software_field.h"
+
+#include "../words.h"
+
+/* Returns the low word of a * b + c + *carry, and leaves the high word in *carry. */
+#ifdef OCTA_CPU_CORTEX_M3
+/* The paper's listing I. Compilers don't find this use of the carry flag in octa_product. */
+static inline __attribute__((always_inline)) uint32_t multiply_add(uint32_t a, uint32_t b,
+                                                                   uint32_t c, uint32_t *carry)
+{
+    const uint32_t a0 = a & 0xFFFFU, a1 = a >> 16, b0 = b & 0xFFFFU, b1 = b >> 16;
+    uint32_t high = a1 * b1;
+    __asm__("adds %[low], %[low], %[ll]\n\t"
+            "adc %[high], %[high], #0\n\t"
+            "adds %[low], %[low], %[carry]\n\t"
+            "adc %[high], %[high], #0"
+            : [low] "+&r"(c), [high] "+&r"(high)
+            : [ll] "r"(a0 * b0), [carry] "r"(*carry)
+            : "cc");
+    __asm__("adds %[low], %[low], %[lh], lsl #16\n\t"
+            "adc %[high], %[high], %[lh], lsr #16\n\t"
+            "adds %[low], %[low], %[hl], lsl #16\n\t"
+            "adc %[carry], %[high], %[hl], lsr #16"
+            : [low] "+&r"(c), [high] "+&r"(high), [carry] "=r"(*carry)
+            : [lh] "r"(a0 * b1), [hl] "r"(a1 * b0)
+            : "cc");
+    return c;
+}
+#else
+static inline uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c, uint32_t *carry)
+{
+    const uint64_t sum = octa_product(a, b) + c + *carry;
+    *carry = (uint32_t)(sum >> 32);
+    return (uint32_t)sum;
+}
+#endif
+
+OCTA_NOINLINE uint32_t octa_mote_add_row(uint32_t *sum, const uint32_t *b, size_t words,
+                                         uint32_t factor)
+{
+    uint32_t carry = 0;
+    do {
+        *sum = multiply_add(factor, *b++, *sum, &carry);
+        sum++;
+    } while (--words > 0);
+    return carry;
+}
+
+/* out = a with its bit k cleared, plus `small`. */
+OCTA_NOINLINE static void add_small(const octa_mote_field *field, uint32_t *out, const uint32_t *a,
+                                    uint32_t small)
+{
+    size_t left = field->words - 1U;
+    do {
+        const uint64_t column = (uint64_t)*a++ + small;
+        *out++ = (uint32_t)column;
+        small = (uint32_t)(column >> 32);
+    } while (--left > 0);
+    *out = (*a & OCTA_MOTE_TOP_MASK) + small;
+}
+
+static uint32_t bit_k(const octa_mote_field *field, const uint32_t *a)
+{
+    return a[field->words - 1U] >> 31;
+}
+
+/* out = a + above * 2^(k + 1), where (2 above + 1) c < 2^32. It is under 2^k + 2^32. */
+static void fold(const octa_mote_field *field, uint32_t *out, const uint32_t *a, uint32_t above)
+{
+    add_small(field, out, a, (2 * above + bit_k(field, a)) * field->fold);
+}
+
+void octa_mote_add(const octa_mote_field *field, uint32_t *out, const uint32_t *a,
+                   const uint32_t *b)
+{
+    size_t left = field->words - 1U;
+    const uint64_t top = (uint64_t)a[left] + b[left];
+    uint32_t carry = octa_opaque((uint32_t)(top >> 31) * field->fold);
+    do {
+        const uint64_t column = (uint64_t)*a++ + *b++ + carry;
+        *out++ = (uint32_t)column;
+        carry = (uint32_t)(column >> 32);
+    } while (--left > 0);
+    *out = ((uint32_t)top & OCTA_MOTE_TOP_MASK) + carry;
+}
+
+/* The complement of b is 2c - 1 - b mod p, so add a, the complement and 2^k - 3c + 1. That number's
+ * words are all ones, but for the lowest and the top one. */
+void octa_mote_subtract(const octa_mote_field *field, uint32_t *out, const uint32_t *a,
+                        const uint32_t *b)
+{
+    size_t left = field->words - 1U;
+    const uint64_t top = (uint64_t)a[left] + ~b[left] + OCTA_MOTE_TOP_MASK;
+    uint64_t column = (uint64_t)octa_opaque((uint32_t)(top >> 31) * field->fold) - 3U * field->fold + 2U;
+    do {
+        column += (uint64_t)*a++ + ~*b++ + UINT32_MAX;
+        *out++ = (uint32_t)column;
+        column >>= 32;
+    } while (--left > 0);
+    *out = ((uint32_t)top & OCTA_MOTE_TOP_MASK) + (uint32_t)column;
+}
+
+void octa_mote_add_scaled(const octa_mote_field *field, uint32_t *sum, const uint32_t *b,
+                          uint32_t factor)
+{
+    fold(field, sum, sum, octa_mote_add_row(sum, b, field->words, factor));
+}
+
+/* wide = 2 wide + the square of each word of `a`, in its place */
+static void double_and_add_squares(uint32_t *wide, const uint32_t *a, size_t words)
+{
+    uint32_t carry = 0; /* at most 2 */
+    do {
+        const uint32_t shifted = wide[0] >> 31;
+        wide[0] = multiply_add(*a, *a, wide[0] << 1, &carry);
+        const uint64_t high = ((uint64_t)wide[1] << 1 | shifted) + carry;
+        wide[1] = (uint32_t)high;
+        wide += 2;
+        carry = (uint32_t)(high >> 32);
+        a++;
+    } while (--words > 0);
+}
+
+void octa_mote_multiply(const octa_mote_field *field, uint32_t *out, const uint32_t *a,
+                        const uint32_t *b)
+{
+    const size_t words = field->words;
+    uint32_t wide[2 * OCTA_MOTE_MOST_WORDS];
+    uint32_t *high = wide + words;
+    for (size_t i = 0; i < words; i++) {
+        wide[i] = octa_opaque(0); /* or the loop becomes a slower call of memset */
+    }
+    if (a == b) {
+        for (size_t i = 1; i < words; i++) {
+            high[i - 1] = octa_mote_add_row(wide + 2 * i - 1, a + i, words - i, a[i - 1]);
+        }
+        high[words - 1] = 0;
+        double_and_add_squares(wide, a, words);
+    } else {
+        for (size_t i = 0; i < words; i++) {
+            high[i] = octa_mote_add_row(wide + i, b, words, a[i]);
+        }
+    }
+    fold(field, out, wide, octa_mote_add_row(wide, high, words, 2U * field->fold));
+}
+
+/* p - 2 is a run of ones, and then OCTA_MOTE_FOLD_BITS other bits. All of it is public. */
+void octa_mote_invert(const octa_mote_field *field, uint32_t *out, const uint32_t *a)
+{
+    const size_t run = 32U * field->words - 1U - OCTA_MOTE_FOLD_BITS;
+    const uint32_t tail = 0U - field->fold - 2U;
+    octa_mote_element shifted;
+    size_t place = 0;
+    while (run >> place > 1) {
+        place++;
+    }
+
+    /* out = a^(2^ones - 1), where `ones` takes one more bit of `run` at each turn */
+    memcpy(out, a, sizeof(uint32_t) * field->words);
+    while (place > 0) {
+        const uint32_t *from = out;
+        for (size_t ones = run >> place--; ones > 0; ones--, from = shifted) {
+            octa_mote_multiply(field, shifted, from, from);
+        }
+        octa_mote_multiply(field, out, out, from);
+        if (run >> place & 1U) {
+            octa_mote_multiply(field, out, out, out);
+            octa_mote_multiply(field, out, out, a);
+        }
+    }
+    for (place = OCTA_MOTE_FOLD_BITS; place-- > 0;) {
+        octa_mote_multiply(field, out, out, out);
+        if (tail >> place & 1U) {
+            octa_mote_multiply(field, out, out, a);
+        }
+    }
+}
+
+/* After a fold a < 2p. If a + c reaches 2^k, then a - p is that sum without its bit k. */
+void octa_mote_reduce(const octa_mote_field *field, uint32_t *a)
+{
+    octa_mote_element probe;
+    fold(field, a, a, 0);
+    add_small(field, probe, a, field->fold);
+    add_small(field, a, a, (bit_k(field, a) | bit_k(field, probe)) * field->fold);
+    a[field->words - 1U] &= OCTA_MOTE_TOP_MASK;
+}
