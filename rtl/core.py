@@ -13,7 +13,7 @@ from .engine import Engine
 from .profiles import Profile
 from .ram import block_ram
 from .registers import RegisterBlock, RegisterPort
-from .regmap import MAILBOX_WORDS, OPERAND_WORDS, WORD_BITS
+from .regmap import WORD_BITS
 
 
 class Core(wiring.Component):
@@ -32,12 +32,12 @@ class Core(wiring.Component):
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        domain = self._domain
-        m.submodules.registers = registers = RegisterBlock(self._profile.digits)
+        domain, register_map = self._domain, self._profile.register_map
+        m.submodules.registers = registers = RegisterBlock(self._profile.digits, register_map)
         wiring.connect(m, wiring.flipped(self.port), registers.port)
 
         halted = Signal(init=1)
-        engine = Engine(compile_commands(self._profile))
+        engine = Engine(compile_commands(self._profile), register_map)
         m.submodules.engine = DomainRenamer(domain)(ResetInserter(halted)(engine))
         m.d[domain] += halted.eq(~self._cross(m, registers.run, domain, "run"))
         m.d.comb += [
@@ -52,7 +52,8 @@ class Core(wiring.Component):
             m.submodules.reset = AsyncFFSynchronizer(ResetSignal(domain), stretched)
             m.d.comb += registers.engine_was_reset.eq(self._cross(m, stretched, "sync", "reset"))
 
-        mailbox = block_ram(m, "operands", WORD_BITS, MAILBOX_WORDS)  # `mailbox` is a keyword
+        # `mailbox` is a keyword of SystemVerilog.
+        mailbox = block_ram(m, "operands", WORD_BITS, register_map.mailbox_words)
         deposit, collect = mailbox.write_port(), mailbox.read_port(domain=domain)
         operand = Signal(WORD_BITS, reset_less=True)
         m.d[domain] += operand.eq(collect.data)
@@ -64,7 +65,8 @@ class Core(wiring.Component):
             engine.operand.eq(operand),
         ]
 
-        m.submodules.result = result = Memory(shape=WORD_BITS, depth=OPERAND_WORDS, init=[])
+        result = Memory(shape=WORD_BITS, depth=register_map.slot_words, init=[])
+        m.submodules.result = result
         publish, fetch = result.write_port(domain=domain), result.read_port(domain="comb")
         m.d.comb += [
             publish.addr.eq(engine.result_address),

@@ -14,7 +14,7 @@ from .microcode.isa import INDEX_BITS, PLANE, PRODUCTS, REGISTER_BITS, SUMS, Opc
 from .modmul.multiplier import Multiplier
 from .pipeline import Taps, register
 from .regfile import RegisterFile
-from .regmap import MAILBOX_SLOTS, MAILBOX_WORDS, OPERAND_WORDS, WORD_BITS, Outcome
+from .regmap import MAILBOX_SLOTS, WORD_BITS, Outcome, RegisterMap
 from .selector import Selector
 from .sequencer import Sequencer
 
@@ -29,7 +29,7 @@ class Engine(wiring.Component):
     of an instruction: addresses go out in cycle 1, and operands are there in OPERANDS_READY.
     """
 
-    def __init__(self, microcode: Microcode) -> None:
+    def __init__(self, microcode: Microcode, register_map: RegisterMap) -> None:
         self._element = element = microcode.plan.element
         self._sequencer = Sequencer(microcode)
         self._registers = RegisterFile(element, microcode.constants, microcode.b_bits)
@@ -38,12 +38,12 @@ class Engine(wiring.Component):
         self._selector = Selector()
         super().__init__(
             {
-                "entry": In(range(len(microcode.entries))),
+                "entry": In(range(max(microcode.entries))),
                 "finished": Out(1),
                 "outcome": Out(range(len(Outcome))),
-                "operand_address": Out(range(MAILBOX_WORDS)),
+                "operand_address": Out(range(register_map.mailbox_words)),
                 "operand": In(WORD_BITS),
-                "result_address": Out(range(OPERAND_WORDS)),
+                "result_address": Out(range(register_map.slot_words)),
                 "result": Out(WORD_BITS),
                 "result_valid": Out(1),
             }

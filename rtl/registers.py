@@ -7,20 +7,19 @@ from typing import Any
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
-from amaranth.utils import exact_log2
+from amaranth.utils import ceil_log2, exact_log2
 
 from . import regmap
 from .pipeline import register
 from .regmap import (
     MAILBOX_SLOTS,
-    MAILBOX_WORDS,
     OPERAND_SPAN,
-    OPERAND_WORDS,
     OPERANDS,
     WORD_BITS,
     Command,
     Outcome,
     Register,
+    RegisterMap,
 )
 
 # A write shows two cycles later, so the next access must not come sooner.
@@ -54,23 +53,23 @@ class RegisterBlock(wiring.Component):
     """Decodes the map of `regmap`, and takes the engine through each command.
 
     `run` is low while the engine is to be held in reset, and `running` is its echo. `run` stays
-    low for MAILBOX_WORDS cycles at least, while the mailbox is erased. `entry` is steady from
-    `run` on, and `outcome` is read only with `finished`, so the engine may have its own clock.
+    low while the mailbox is erased, a cycle for each word. `entry` is steady from `run` on,
+    and `outcome` is read only with `finished`, so the engine may have its own clock.
     """
 
-    def __init__(self, digits: int) -> None:
-        self._digits = digits
+    def __init__(self, digits: int, register_map: RegisterMap) -> None:
+        self._digits, self._map = digits, register_map
         super().__init__(
             {
                 "port": In(RegisterPort),
                 "irq": Out(1),
                 "run": Out(1),
-                "entry": Out(range(len(Command)), init=Command.WIPE - 1),
+                "entry": Out(range(max(register_map.commands)), init=Command.WIPE - 1),
                 "running": In(1),
                 "finished": In(1),
                 "outcome": In(range(len(Outcome))),
                 "engine_was_reset": In(1),
-                "operand_address": Out(range(MAILBOX_WORDS)),
+                "operand_address": Out(range(register_map.mailbox_words)),
                 "operand": Out(WORD_BITS),
                 "operand_valid": Out(1),
                 "result": In(WORD_BITS),
@@ -92,8 +91,8 @@ class RegisterBlock(wiring.Component):
             m.d.sync += signal.eq(condition)
             return signal
 
-        data = register(m, port.write_data[: max(Command).bit_length()], "data")
-        is_known = strobe("is_known", port.write_data.matches(*Command))
+        data = register(m, port.write_data[: max(self._map.commands).bit_length()], "data")
+        is_known = strobe("is_known", port.write_data.matches(*self._map.commands))
         commands = strobe("commands", self._writes(regmap.COMMAND))
         aborts = strobe("aborts", self._writes(regmap.ABORT) & port.write_data[0])
         writes_operand = Cat(self._writes(operand) for operand in OPERANDS).any()
@@ -134,7 +133,7 @@ class RegisterBlock(wiring.Component):
                 regmap.VERSION, major=regmap.VERSION_MAJOR, minor=regmap.VERSION_MINOR
             ),
             regmap.CAPABILITIES: _pack(
-                regmap.CAPABILITIES, curve=regmap.CurveId.CURVE25519, digits=self._digits
+                regmap.CAPABILITIES, curve=self._map.curve.code, digits=self._digits
             ),
             regmap.STATUS: _pack(regmap.STATUS, **status),
             regmap.EV_PENDING: pending,
@@ -146,8 +145,10 @@ class RegisterBlock(wiring.Component):
         return m
 
     def _selects(self, which: Register) -> Value:
-        shift = exact_log2(which.words)
-        return self.port.address[shift:] == which.address >> shift
+        words, address = self._map.sized(which).words, self.port.address
+        shift = ceil_log2(words)
+        in_span = address[shift:] == which.address >> shift
+        return in_span if words == 1 << shift else in_span & address[:shift].matches(*range(words))
 
     def _writes(self, which: Register) -> Value:
         return self.port.write & self._selects(which)
@@ -167,7 +168,8 @@ class RegisterBlock(wiring.Component):
 
         Return the eraser, which counts down while its top bit is set, and the last busy cycle.
         """
-        erasing = Signal(range(2 * MAILBOX_WORDS), init=2 * MAILBOX_WORDS - 1)
+        words = self._map.mailbox_words
+        erasing = Signal(range(2 * words), init=2 * words - 1)
         wipe_due, idle = Signal(init=1), Signal()
         awaiting = Signal()  # the engine's outcome; after a stop, the outcome is the stop's
         halted = ~self.run & ~erasing[-1] & ~self.running & ~self.finished
@@ -198,7 +200,7 @@ class RegisterBlock(wiring.Component):
         return erasing, ends
 
     def _fill_mailbox(self, m: Module, erasing: Signal, deposits: Value) -> None:
-        word = self.port.address[: exact_log2(OPERAND_WORDS)]
+        word = self.port.address[: exact_log2(self._map.slot_words)]
         span = self.port.address[exact_log2(OPERAND_SPAN) :]
         slot = (span - OPERANDS[0].address // OPERAND_SPAN)[: exact_log2(MAILBOX_SLOTS)]
         address = Mux(erasing[-1], erasing[:-1], Cat(word, slot))

@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import Literal, Self
 
 from .curves import CURVE25519, CURVES, Curve, EdwardsCurve
+from .field import Field
 
 WORD_BITS = 32
 ADDRESS_BITS = 9  # of words: the map fills at most 2 KiB
@@ -216,6 +217,11 @@ REGISTERS = (
 )
 
 
+def operand_bits(field: Field) -> int:
+    """Whole words, with room for an element and one bit more."""
+    return (field.bits // WORD_BITS + 1) * WORD_BITS
+
+
 @dataclass(frozen=True)
 class RegisterMap:
     """What one build has. The offsets are the same in all; the operands' length is the curve's."""
@@ -224,7 +230,7 @@ class RegisterMap:
 
     @property
     def operand_words(self) -> int:
-        return -(-8 * self.curve.operand_bytes // WORD_BITS)
+        return operand_bits(self.curve.field) // WORD_BITS
 
     @property
     def slot_words(self) -> int:

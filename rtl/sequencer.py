@@ -29,7 +29,7 @@ class Sequencer(wiring.Component):
         self._microcode = microcode
         super().__init__(
             {
-                "entry": In(range(len(microcode.entries))),
+                "entry": In(range(max(microcode.entries))),
                 "digit_is_zero": In(1),
                 "issue": Out(1),
                 "instruction": Out(microcode.layout),

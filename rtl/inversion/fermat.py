@@ -1,8 +1,9 @@
-"""Powers of the form z^(2^k - small) for p = 2^255 - 19."""
+"""Fixed powers of field elements."""
 
 from collections.abc import Sequence
 
 from ..microcode.trace import Element, Program, assign
+from .chains import chain_to
 
 Lanes = Sequence[Element]
 LONGEST_UNROLLED = 2
@@ -15,29 +16,13 @@ class FermatChain:
         self._program = program
         self._running = program.variables(width)
 
-    def inverse(self, z: Lanes) -> Lanes:
-        """Return z^(p - 2) = z^(2^255 - 21), in 254 squarings and 11 multiplications."""
-        z11, ones250 = self._common(z)
-        return self._rung(ones250, 5, z11)
-
-    def root_factor(self, z: Lanes) -> Lanes:
-        """Return z^((p - 5) / 8) = z^(2^252 - 3)."""
-        _, ones250 = self._common(z)
-        return self._rung(ones250, 2, z)
-
-    def _common(self, z: Lanes) -> tuple[Lanes, Lanes]:
-        """Return z^11 and z^(2^250 - 1). `onesN` is z^(2^N - 1)."""
-        z2 = [lane.square() for lane in z]
-        z9 = self._rung(z2, 2, z)
-        z11 = self._rung(z9, 0, z2)
-        ones5 = self._rung(z11, 1, z9)
-        ones10 = self._rung(ones5, 5, ones5)
-        ones20 = self._rung(ones10, 10, ones10)
-        ones40 = self._rung(ones20, 20, ones20)
-        ones50 = self._rung(ones40, 10, ones10)
-        ones100 = self._rung(ones50, 50, ones50)
-        ones200 = self._rung(ones100, 100, ones100)
-        return z11, self._rung(ones200, 50, ones50)
+    def power(self, z: Lanes, exponent: int) -> Lanes:
+        powers = {1: z}
+        for rung in chain_to(exponent):
+            powers[rung.exponent] = self._rung(
+                powers[rung.base], rung.squarings, powers[rung.factor]
+            )
+        return powers[exponent]
 
     def _rung(self, base: Lanes, squarings: int, factor: Lanes) -> Lanes:
         """Return base^(2^squarings) * factor."""
@@ -69,4 +54,5 @@ class Inverter:
         return self._output
 
     def _invert(self) -> None:
-        assign([self._output], self._chain.inverse([self._input]))
+        p = self._program.plan.element.field.p
+        assign([self._output], self._chain.power([self._input], p - 2))

@@ -20,17 +20,21 @@ TYPICAL_DIGIT_IS_ZERO = (False, True, True, True, True, True)
 
 
 class Microcode:
-    """The state table starts with a jump to each command, at the command's code less one."""
+    """The state table starts with a jump to each command, at the command's code less one.
+
+    Where the build lacks a command, an END stands there, which reports a fault.
+    """
 
     def __init__(self, program: Program, commands: Mapping[Command, Callable[[], None]]) -> None:
         self.plan = program.plan
         jumps = {
-            command: Instruction(Opcode.JUMP, target=program.routine(commands[command]))
-            for command in Command
+            command: Instruction(Opcode.JUMP, target=program.routine(body))
+            for command, body in commands.items()
         }
-        blocks = [Block(exit=jump) for jump in jumps.values()]
+        self.entries = {command: command - 1 for command in commands}
+        codes = map(Command, range(1, max(commands) + 1))
+        blocks = [Block(exit=jumps.get(code) or Instruction(Opcode.END)) for code in codes]
         blocks += [block for routine in program.routines.values() for block in routine]
-        self.entries = {command: address for address, command in enumerate(jumps)}
 
         merge_copies(blocks)
         hazards = Hazards(self.plan)
@@ -42,7 +46,7 @@ class Microcode:
 
         # An abort leaves operations in the pipelines. The wipe lets them run out first.
         jumps[Command.WIPE].cycles = hazards.horizon
-        heat = Counter(step for command in Command for step in self._typical_run(command))
+        heat = Counter(step for command in commands for step in self._typical_run(command))
         hazards = Hazards(self.plan, lambda storage, offset: self.addresses[storage] + offset)
         pace(self.listing, places, hazards, heat)
 
@@ -68,7 +72,7 @@ class Microcode:
     def words(self) -> list[int]:
         """The state table. ENDs fill it up to a power of two, to stop a stray jump."""
         words = {step: self._encode(step) for step in self.listing.instructions}
-        for command in Command:
+        for command in self.entries:
             *run, end = self._typical_run(command)
             signature = signature_of(((s.opcode, words[s]) for s in run), self.layout.size)
             b, a = divmod(signature, 1 << REGISTER_BITS)

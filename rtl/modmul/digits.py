@@ -28,7 +28,7 @@ def feed_digits(m: Module, plan: Plan, start: Taps, x: Value, short: Value) -> l
     with m.If(write.en):
         m.d.sync += write_word.eq(write_word + 1)
     with m.If(start[X_DELAY + element.words - 1]):
-        first = [(steps - 1 + plan.lead) * step_bits for steps in (plan.short_steps, plan.steps)]
+        first = [(steps - 1) * step_bits for steps in (plan.short_steps, plan.steps)]
         m.d.sync += [position.eq(Mux(short, *first)), write_word.eq(0), write_bank.eq(~write_bank)]
     with m.Elif(~ended):
         m.d.sync += position.eq(position - step_bits)
@@ -36,9 +36,13 @@ def feed_digits(m: Module, plan: Plan, start: Taps, x: Value, short: Value) -> l
 
     low = register(m, read.data, "x_word")
     entering_word = word[0] != register(m, word[0], "x_word_parity")
-    high = register(
-        m, low[:step_bits], "x_above", enable=entering_word, clear=start[X_DELAY + element.words]
-    )
+    begins = start[X_DELAY + element.words]
+    if plan.starts_below_top_word:
+        top_bits = ((element.limit - 1) >> element.top_word_shift).bit_length()
+        above = Mux(begins, register(m, x[:top_bits], "x_top"), low[:step_bits])
+        high = register(m, above, "x_above", enable=entering_word | begins)
+    else:
+        high = register(m, low[:step_bits], "x_above", enable=entering_word, clear=begins)
     window, offsets = Cat(low, high), Taps(m, offset, "x_offset")
     for stage, bits in enumerate(plan.window_stages):
         for bit in reversed(bits):

@@ -10,9 +10,10 @@ from ..field import ElementFormat
 DIGIT_BITS = 3
 RADIX = 1 << DIGIT_BITS
 FILL_CYCLES = RADIX + 1  # 0 * Y to 8 * Y
-SMALL_BITS = 20  # a short product takes any factor of this length
+SMALL_BITS = 22  # a short product takes any factor of this length
 LONGEST_CHAIN = 36  # five ECP5 tiles; a sixth puts the next segment's carry too far away
 FIRST_CHAIN = 48  # has no carry to wait for
+MOST_SEGMENTS = 9  # each adds a cycle of latency, so a long field stretches its chains instead
 X_DELAY = 1  # Y comes first, because its table takes longer than X's digits
 TERMS_PER_STAGE = 3  # of the narrow product by c
 
@@ -57,8 +58,10 @@ class Plan:
     @cached_property
     def edges(self) -> tuple[int, ...]:
         """Where the segments of the wide sums begin. None may need a word of Y before it comes."""
-        first, others = (min(bits, self.element.word_bits) for bits in (FIRST_CHAIN, LONGEST_CHAIN))
-        return (0, *range(first, self.element.field.bits + 1, others))
+        k = self.element.field.bits
+        chain = max(LONGEST_CHAIN, (k - FIRST_CHAIN) // (MOST_SEGMENTS - 1) + 1)
+        first, others = (min(bits, self.element.word_bits) for bits in (FIRST_CHAIN, chain))
+        return (0, *range(first, k + 1, others))
 
     @property
     def segments(self) -> int:
@@ -89,9 +92,9 @@ class Plan:
         )
 
     @property
-    def lead(self) -> int:
-        """1 if the first digits begin below X's top word, which then takes a cycle of its own."""
-        return int((self.steps - 1) * self.step_bits < self.element.top_word_shift)
+    def starts_below_top_word(self) -> bool:
+        """Whether the first step's digits begin in the word below X's top one."""
+        return (self.steps - 1) * self.step_bits < self.element.top_word_shift
 
     @property
     def window_stages(self) -> list[range]:
@@ -102,11 +105,11 @@ class Plan:
 
     @property
     def digits_time(self) -> int:
-        return X_DELAY + self.element.words + 1 + len(self.window_stages) + self.lead
+        return X_DELAY + self.element.words + 1 + len(self.window_stages)
 
     def period(self, *, short: bool) -> int:
         """The least distance from one start to the next."""
-        return (self.short_steps if short else self.steps) + self.lead
+        return self.short_steps if short else self.steps
 
     def latency(self, *, short: bool) -> int:
         """The time of the product's first word."""

@@ -54,4 +54,7 @@ def other_share(scalar: Element, share: Element, curve: Curve) -> Element:
     points = scalar.program.copy(curve.order)
     for _ in range(curve.cofactor.bit_length() - 1):  # the ROM has no room for the product
         points = points.plus_integer(points)
-    return flag_if_below(scalar, share).plus_integer(points.masked())
+    other = flag_if_below(scalar, share).plus_integer(points.masked())
+    if curve.cofactor * curve.order < 1 << curve.field.bits:  # so a share can exceed it
+        other = flag_if_below(other, 0).plus_integer(points.masked())
+    return other

@@ -1,6 +1,6 @@
 """The signed comb for multiples of the base point."""
 
-from ..curves import Affine, Curve
+from ..curves import Affine, EdwardsCurve
 from ..microcode.isa import INDEX_BITS, PLANE, Test
 from ..microcode.trace import Element, Program, assign
 from .edwards import Addend, Point, add
@@ -15,7 +15,7 @@ class Comb:
     for. The scalar thus needs no recoding. `scalar` has a register of zeros above it.
     """
 
-    def __init__(self, program: Program, curve: Curve, combs: int, point: Point) -> None:
+    def __init__(self, program: Program, curve: EdwardsCurve, combs: int, point: Point) -> None:
         self._program, self._curve, self._point = program, curve, point
         self.rounds = -(-curve.field.bits // (TEETH * combs))
         self._stride = combs * self.rounds
@@ -39,7 +39,7 @@ class Comb:
             for tooth in reversed(range(TEETH)):
                 test = Test.FLAG if tooth == TEETH - 1 else Test.INDEX
                 self._scalar.test(test, shift + tooth * self._stride, counted=True)
-            point = add(point, self._table(shift).indexed().signed())
+            point = add(point, self._table(shift).indexed().signed(), self._curve.a)
         assign(self._point, point)
 
     def _table(self, shift: int) -> Addend:

@@ -1,4 +1,4 @@
-"""Complete formulas for -x^2 + y^2 = 1 + d x^2 y^2.
+"""Complete formulas for a x^2 + y^2 = 1 + d x^2 y^2, where a is 1 or -1.
 
 From Hisil, Wong, Carter and Dawson, "Twisted Edwards Curves Revisited". Products stand in the
 order in which the next formula needs them.
@@ -43,21 +43,25 @@ class Addend(NamedTuple):
         return Addend(self.minus.swapped(), self.plus.swapped(), self.t2d.signed(), self.z2)
 
 
-def double(p: Point) -> Point:
+def double(p: Point, a: int) -> Point:
     c = 2 * p.z.square()
     yy, xx = p.y.square(), p.x.square()
     sum_squared = (p.x + p.y).square()
-    g, h = yy - xx, yy + xx
-    return _complete(e=sum_squared - h, f=c - g, g=g, h=h)
+    difference, total = yy - xx, yy + xx
+    g, h = (difference, total) if a == -1 else (total, difference)
+    return _complete(e=sum_squared - total, f=c - g, g=g, h=h)
 
 
-def add(p: Point, q: Addend) -> Point:
+def add(p: Point, q: Addend, a: int) -> Point:
+    """e is twice x1 y2 + y1 x2, and h twice y1 y2 - a x1 x2."""
     t = p.e * p.h
     d = 2 * p.z if q.z2 is None else p.z * q.z2
-    a = (p.y - p.x) * q.minus
+    minuses = (minus := p.y - p.x) * q.minus
     c = t * q.t2d
-    b = (p.y + p.x) * q.plus
-    return _complete(e=b - a, f=d - c, g=d + c, h=b + a)
+    pluses = (plus := p.y + p.x) * q.plus
+    e, f, g = pluses - minuses, d - c, d + c
+    h = pluses + minuses if a == -1 else plus * q.minus + minus * q.plus
+    return _complete(e, f, g, h)
 
 
 def _complete(e: Element, f: Element, g: Element, h: Element) -> Point:

@@ -2,6 +2,7 @@
 
 from ..microcode.isa import Test
 from ..microcode.trace import Element
+from ..regmap import operand_bits
 
 
 def _sign_bit(value: Element) -> int:
@@ -24,9 +25,12 @@ def require_below(value: Element, bound: int) -> None:
 
 
 def canonical(value: Element) -> Element:
-    """Return the representative below p of a weakly reduced value, which is below 2p."""
-    p = value.program.plan.element.field.p
-    return flag_if_below(value, p).plus_integer(value.program.constant(p).masked())
+    """Return the representative below p of a weakly reduced value."""
+    element = value.program.plan.element
+    p = element.field.p
+    for _ in range((element.limit - 1) // p):
+        value = flag_if_below(value, p).plus_integer(value.program.constant(p).masked())
+    return value
 
 
 def require_nonzero(reduced: Element) -> None:
@@ -41,3 +45,17 @@ def clear_bit(value: Element, position: int) -> Element:
     """Return `value` without that bit, which stays in the flag."""
     value.test(Test.FLAG, position)
     return value.minus_integer(value.program.constant(1 << position).masked())
+
+
+def low_bits(operand: Element) -> Element:
+    """Return an operand from the mailbox without its bits from the prime's length up."""
+    program, field = operand.program, operand.program.plan.element.field
+    spare_bits = operand_bits(field) - field.bits
+    if spare_bits == 1:
+        return clear_bit(operand, field.bits)
+    excess = program.copy(0)
+    with program.loop(spare_bits):
+        operand.test(Test.FLAG, field.bits, counted=True)
+        doubled = excess.plus_integer(excess)
+        excess.set(doubled.plus_integer(program.constant(1 << field.bits).masked()))
+    return operand.minus_integer(excess)

@@ -6,7 +6,7 @@ from ..curves import Curve
 from ..microcode.isa import PLANE, Test
 from ..microcode.trace import Element, Program, assign
 from .blinding import Limb
-from .integers import clear_bit
+from .integers import clear_bit, low_bits
 
 
 class XZ(NamedTuple):
@@ -40,14 +40,15 @@ def clamp(scalar: Element, curve: Curve) -> Element:
         scalar.test(Test.FLAG, position)
         scalar = scalar.minus_integer(weight.masked())
     top = curve.field.bits - 1
-    return clear_bit(clear_bit(scalar, top), top + 1).plus_integer(1 << top)
+    return low_bits(clear_bit(scalar, top)).plus_integer(1 << top)
 
 
 class Ladder:
     """Multiplies (u : 1) by an even scalar. A swap only changes which register is read."""
 
-    def __init__(self, program: Program, curve: Curve, spare: dict[int, Element]) -> None:
-        """The ladder borrows the first two registers of the first two planes of `spare`."""
+    def __init__(self, program: Program, curve: Curve, spare: dict[int, Element] | None) -> None:
+        """Given `spare`, the ladder borrows the first two registers of its first two planes."""
+        spare = spare or program.array([0, 1, PLANE, PLANE + 1])
         self._program, self._curve = program, curve
         xs, zs = program.array([0, PLANE]), program.array([0, PLANE])
         self._p, self._q = XZ(xs[0], zs[0]), XZ(xs[PLANE], zs[PLANE])

@@ -1,6 +1,6 @@
 """Edwards scalar multiplication: fixed base, variable base, and both at once."""
 
-from ..curves import Curve
+from ..curves import EdwardsCurve
 from ..microcode.isa import PLANE, Test
 from ..microcode.trace import Element, Program, assign
 from ..selector import NAF_WIDTH
@@ -12,17 +12,39 @@ WINDOW_BITS = NAF_WIDTH - 1
 ENTRIES = 1 << WINDOW_BITS - 1
 
 
+class PaddedScalar:
+    """A scalar with zeros past both its ends, as far as a window reaches.
+
+    They are in its own register if that has the room, and otherwise in the two beside it.
+    """
+
+    def __init__(self, program: Program) -> None:
+        element = program.plan.element
+        has_room = element.bits - element.field.bits > 2 * NAF_WIDTH
+        self._shift = NAF_WIDTH if has_room else 0
+        self._registers = program.array(range(1 if has_room else 3))
+        self._middle = self._registers[len(self._registers) // 2]
+
+    def set(self, scalar: Element) -> None:
+        for _ in range(self._shift):
+            scalar = scalar.plus_integer(scalar)
+        for register in self._registers.values():
+            register.set(scalar if register is self._middle else 0)
+
+    def test(self, test: Test, position: int, *, counted: bool = False) -> None:
+        self._middle.test(test, position + self._shift, counted=counted)
+
+
 class ScalarMultiplier:
     """Each method leaves its result in `point`. Scalars are below 2^curve.field.bits."""
 
-    def __init__(self, program: Program, curve: Curve, combs: int) -> None:
+    def __init__(self, program: Program, curve: EdwardsCurve, combs: int) -> None:
         self._program, self._curve = program, curve
         self.point = Point(*program.variables(len(Point._fields)))
         self._base = program.variables(4)  # x, y, z and h; e is x
         self._aside = Addend(*program.variables(len(Addend._fields)))
         self._comb = Comb(program, curve, combs, self.point)
-        # Windows reach past both ends of the scalar, into registers of zeros.
-        self._padded_scalar = program.array(range(3)).values()
+        self._scalar = PaddedScalar(program)
         # Entry i is (15 - 2i) times the base: the selector's index counts down.
         self.table = program.array(
             plane * PLANE + entry
@@ -53,11 +75,11 @@ class ScalarMultiplier:
         digits are always an odd number from -15 to 15.
         """
         program = self._program
-        scalar = self._prepare(scalar)
+        padded = self._prepare(scalar)
         program.call(self._load_base)
         with program.loop(-(-self._curve.field.bits // WINDOW_BITS) * WINDOW_BITS):
             for bit in range(WINDOW_BITS):
-                scalar.test(Test.INDEX if bit else Test.FLAG, 1 - bit, counted=True)
+                padded.test(Test.INDEX if bit else Test.FLAG, 1 - bit, counted=True)
             for bit in range(WINDOW_BITS):
                 if bit:
                     program.count_down()
@@ -68,8 +90,8 @@ class ScalarMultiplier:
         self._store(0, self._entry(ENTRIES - 1))
         one = program.copy(1)
         assign(self._coordinates(self._entry(1)), [1, 1, 0, one.plus_integer(one)])
-        scalar.test(Test.FLAG, -1)
-        scalar.test(Test.INDEX, 0)
+        padded.test(Test.FLAG, -1)
+        padded.test(Test.INDEX, 0)
         program.call(self._add_entry)
 
     def double_scalar(self, base_scalar: Element, scalar: Element) -> None:
@@ -79,18 +101,18 @@ class ScalarMultiplier:
         """
         program, comb = self._program, self._comb
         comb.load(base_scalar)
-        scalar = self._prepare(scalar)
+        padded = self._prepare(scalar)
         digits = self._curve.order.bit_length() + 1
         comb.start(doublings=digits)
 
         def add_digit(position: int) -> None:
-            scalar.test(Test.NAF, position - NAF_WIDTH, counted=True)
+            padded.test(Test.NAF, position - NAF_WIDTH, counted=True)
             program.call(self._double)
             with program.unless_digit_is_zero():
                 program.call(self._add_entry)
 
         with program.loop(NAF_WIDTH):  # the recoder looks this far ahead
-            scalar.test(Test.NAF, digits - NAF_WIDTH, counted=True)
+            padded.test(Test.NAF, digits - NAF_WIDTH, counted=True)
         with program.loop(digits - comb.rounds):
             add_digit(comb.rounds)
         with program.loop(comb.rounds):
@@ -102,13 +124,12 @@ class ScalarMultiplier:
         assign(self._coordinates(self._aside), self._coordinates(self._as_addend()))
 
     def add_aside(self) -> None:
-        assign(self.point, add(self.point, self._aside))
+        assign(self.point, add(self.point, self._aside, self._curve.a))
 
-    def _prepare(self, scalar: Element) -> Element:
-        assign(self._padded_scalar, [0, scalar, 0])
+    def _prepare(self, scalar: Element) -> PaddedScalar:
+        self._scalar.set(scalar)
         self._program.call(self._fill_table)
-        _, padded, _ = self._padded_scalar
-        return padded
+        return self._scalar
 
     def _fill_table(self) -> None:
         """Entry 0 holds twice the base, the step between entries, until its own turn comes."""
@@ -144,7 +165,8 @@ class ScalarMultiplier:
         return [coordinate for coordinate in addend if coordinate]
 
     def _double(self) -> None:
-        assign(self.point, double(self.point))
+        assign(self.point, double(self.point, self._curve.a))
 
     def _add_entry(self) -> None:
-        assign(self.point, add(self.point, self._entry(0).indexed().signed()))
+        entry = self._entry(0).indexed().signed()
+        assign(self.point, add(self.point, entry, self._curve.a))

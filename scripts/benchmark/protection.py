@@ -4,7 +4,8 @@ from contextlib import closing
 from functools import partial
 from random import Random
 
-from octacurve.rtl.commands import Commands
+from octacurve.rtl.commands.edwards import EdwardsCommands
+from octacurve.rtl.curves import EdwardsCurve
 from octacurve.rtl.microcode.assemble import Microcode
 from octacurve.rtl.microcode.trace import Program
 from octacurve.rtl.pointmul.montgomery import clamp
@@ -28,10 +29,10 @@ _TITLES = {
 }
 
 
-class _CoordinatesOnly(Commands):
+class _CoordinatesOnly(EdwardsCommands):
     """Protected commands that randomise their coordinates, and do nothing else."""
 
-    def protected_x25519(self) -> None:
+    def protected_exchange(self) -> None:
         scale, _ = self._load_randomness()
         scalar = clamp(self._program.load(SCALAR), self._curve)
         self._finish_exchange(self._ladder.multiply(scalar, self._load_masked(POINT), scale))
@@ -76,7 +77,8 @@ def command_cycles(profile: Profile) -> dict[str, int]:
 def coordinate_cycles(profile: Profile) -> dict[str, int]:
     """The cycles that scaling adds, from a schedule, which is exact to the cycle."""
     program = Program(profile.plan)
-    commands = _CoordinatesOnly(program, profile)
+    assert isinstance(profile.curve, EdwardsCurve)
+    commands = _CoordinatesOnly(program, profile.curve, profile.combs)
     scaled = Microcode(program, {code: getattr(commands, code.name.lower()) for code in Command})
     return {
         code.name: scaled.cycles(twin) - scaled.cycles(code) for code, twin in PROTECTED.items()

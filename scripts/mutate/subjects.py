@@ -50,18 +50,18 @@ class Subject:
         return sorted(stages, key=lambda stage: stage.startswith(ADDED_TESTS))
 
 
-_FORMULAS = "commands.py curves.py pointmul/* inversion/*"
+_FORMULAS = "commands/* curves.py pointmul/* inversion/*"
 _BENCHES, _BUSES = "cocotb_tests/test_benches.py", "cocotb_tests/test_buses.py"
 _MICROCODE, _CORE = "tests/test_microcode.py", "tests/test_core_target.py"
 _HELPERS = "tests/proofs/arithmetic/test_integer_helpers.py"
 _RTL_STAGES = {
     f"{_FORMULAS} microcode/*": (f"{_MICROCODE} compact-0",),
     _FORMULAS: (f"{_MICROCODE} compact and not agree",),
-    "integers.py commands.py": ("tests/test_verification_range.py",),
+    "integers.py commands/edwards.py": ("tests/test_verification_range.py",),
     "integers.py": (f"{_HELPERS} is_right",),
     "montgomery.py": ("tests/test_address_masks.py",),
     "signature.py": ("tests/test_signature.py",),
-    "commands.py": ("tests/test_collapsed_point.py",),
+    "commands/edwards.py": ("tests/test_collapsed_point.py",),
     "digits.py": ("tests/test_digits.py",),
     "regmap.py": ("tests/test_register_page.py",),
     "apb.py": (f"{_BUSES} apb", "tests/proofs/control/test_handshakes.py ever and apb"),

@@ -9,7 +9,7 @@ from collections import Counter
 from functools import reduce
 from typing import NamedTuple
 
-from octacurve.rtl.commands import Commands
+from octacurve.rtl.commands import trace_commands
 from octacurve.rtl.microcode import isa
 from octacurve.rtl.microcode.assemble import Microcode
 from octacurve.rtl.microcode.isa import PLANE, REGISTERS, Opcode, Use
@@ -82,7 +82,7 @@ class RangeAnalysis:
 
     def __init__(self, profile):
         program = TracedProgram(profile.plan)
-        commands = Commands(program, profile)
+        commands = trace_commands(program, profile)
         self._microcode = Microcode(
             program, {c: getattr(commands, c.name.lower()) for c in Command}
         )

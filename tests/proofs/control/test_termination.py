@@ -195,7 +195,7 @@ def test_a_broken_register_block_is_refuted(tmp_path, domain, plant, caught_by):
 
 
 def check_alarm(folder):
-    design = verilog.convert(RegisterBlock(COMPACT.digits), name="dut", emit_src=False)
+    design = verilog.convert(RegisterBlock(COMPACT.digits, COMPACT.register_map), name="dut", emit_src=False)
     return failures(folder, design, "alarm", INDUCTION, FAULT=Outcome.FAULT)
 
 

@@ -1,0 +1,25 @@
+"""What each command computes."""
+
+from functools import cache
+
+from ..curves import EdwardsCurve
+from ..microcode.assemble import Microcode
+from ..microcode.trace import Program
+from ..profiles import Profile
+from .edwards import EdwardsCommands
+from .exchange import ExchangeCommands
+
+
+@cache
+def compile_commands(profile: Profile) -> Microcode:
+    program = Program(profile.plan)
+    commands = trace_commands(program, profile)
+    codes = profile.register_map.commands
+    return Microcode(program, {code: getattr(commands, code.name.lower()) for code in codes})
+
+
+def trace_commands(program: Program, profile: Profile) -> ExchangeCommands:
+    """Return an object with a routine for each of the build's commands, named after it."""
+    if isinstance(profile.curve, EdwardsCurve):
+        return EdwardsCommands(program, profile.curve, profile.combs)
+    return ExchangeCommands(program, profile.curve)

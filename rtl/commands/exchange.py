@@ -1,0 +1,62 @@
+"""The commands that every curve has."""
+
+from ..curves import Curve
+from ..inversion.fermat import Inverter
+from ..microcode.isa import PLANE, Test
+from ..microcode.trace import Element, Program, assign
+from ..modmul.table import BANKS
+from ..pointmul.blinding import blind
+from ..pointmul.integers import canonical, flag_if_below, low_bits, require_nonzero
+from ..pointmul.montgomery import XZ, Ladder, clamp
+from ..regmap import POINT, RANDOM_BLIND, RANDOM_SCALE, SCALAR, Outcome, Register
+
+
+class ExchangeCommands:
+    """No command stops early: a requirement that fails only decides the outcome at the end."""
+
+    def __init__(
+        self, program: Program, curve: Curve, spare: dict[int, Element] | None = None
+    ) -> None:
+        self._program, self._curve = program, curve
+        self._invert = Inverter(program)
+        self._ladder = Ladder(program, curve, spare)
+        self._scale, self._blind = program.variables(2)
+
+    def exchange(self) -> None:
+        scalar = clamp(self._program.load(SCALAR), self._curve)
+        self._finish_exchange(self._ladder.multiply(scalar, self._load_masked(POINT)))
+
+    def protected_exchange(self) -> None:
+        scale, random = self._load_randomness()
+        scalar = blind(clamp(self._program.load(SCALAR), self._curve), random, self._curve)
+        u = self._load_masked(POINT)
+        self._finish_exchange(self._ladder.multiply_masked(scalar, u, scale, scale * random))
+
+    def wipe(self) -> None:
+        """Zero every register, then run zeros through the multiplier's banks and the result."""
+        program = self._program
+        planes = list(program.every_register().values())[::PLANE]
+        with program.loop(PLANE):
+            assign([plane.indexed() for plane in planes], [0] * len(planes))
+        zero = program.copy(0)
+        for _ in range(BANKS):
+            zero = zero.square()
+        program.finish(zero)
+
+    def _load_masked(self, register: Register) -> Element:
+        return low_bits(self._program.load(register))
+
+    def _load_randomness(self) -> tuple[Element, Element]:
+        self._program.call(self._read_randomness)
+        return self._scale, self._blind
+
+    def _read_randomness(self) -> None:
+        self._scale.set(canonical(self._load_masked(RANDOM_SCALE)))
+        self._blind.set(self._load_masked(RANDOM_BLIND))
+        for value in (self._scale, self._blind):
+            flag_if_below(value, 1, Test.REQUIRE_RANDOM)
+
+    def _finish_exchange(self, product: XZ) -> None:
+        shared = canonical(product.x * self._invert(product.z))
+        require_nonzero(shared)
+        self._program.finish(shared, failure=Outcome.ZERO_RESULT)
