@@ -72,7 +72,7 @@ def test_ed448_verifies_the_cofactorless_equation(profile):
     def commitment(k, a, s):
         return ED.add(ED.multiply(s, ED.base), ED.multiply(-k, a))
 
-    for scalars in ((k, s), (ED.order - 1, ED.order - 1), (1, 0)):
+    for scalars in ((k, s), (ED.order - 1, ED.order - 2), (1, 0)):
         r = commitment(scalars[0], MIXED, scalars[1])
         assert verdict(scalars[0], MIXED, r, scalars[1]) == (Outcome.OK, VERDICT_VALID)
     r = commitment(k, MIXED, s)

@@ -4,7 +4,8 @@ import pytest
 from source_patch import Fault
 from value_ranges import OutOfRangeError, RangeAnalysis
 
-from octacurve.rtl.commands import Commands
+from octacurve.rtl.commands.edwards import EdwardsCommands
+from octacurve.rtl.commands.exchange import ExchangeCommands
 from octacurve.rtl.microcode.trace import Element
 from octacurve.rtl.pointmul import blinding, encoding
 from octacurve.rtl.pointmul.scalarmul import ScalarMultiplier
@@ -13,7 +14,7 @@ from octacurve.rtl.regmap import Command
 
 FAULTS = {
     "u keeps its top bit": (
-        Fault(Commands.x25519, "self._load_masked(POINT)", "self._program.load(POINT)"),
+        Fault(ExchangeCommands.exchange, "self._load_masked(POINT)", "self._program.load(POINT)"),
         Command.EXCHANGE,
         "modular operand",
     ),
@@ -28,17 +29,17 @@ FAULTS = {
         "short factor",
     ),
     "comparison of any 256 bits": (
-        Fault(Commands.verify, "require_below(k,", "flag_if_below(k,"),
+        Fault(EdwardsCommands.verify, "require_below(k,", "flag_if_below(k,"),
         Command.VERIFY,
         "comparison",
     ),
     "full reduction of an encoding": (
-        Fault(encoding.decode, "clear_bit(encoding, curve.field.bits)", "canonical(encoding)"),
+        Fault(encoding.decode, "low_bits(encoding)", "canonical(encoding)"),
         Command.POINT_MULTIPLY,
         "full reduction",
     ),
     "share stays negative": (
-        Fault(blinding.other_share, ".plus_integer(points.masked())", ""),
+        Fault(blinding.other_share, "share).plus_integer(points.masked())", "share)"),
         Command.PROTECTED_BASE_MULTIPLY,
         "comb's scalar",
     ),

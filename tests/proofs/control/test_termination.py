@@ -176,8 +176,8 @@ def test_the_core_goes_idle_soon_and_only_after_its_run(tmp_path, domain):
             Plant(
                 "short_reset",
                 RegisterBlock._conduct,
-                "init=2 * MAILBOX_WORDS - 1",
-                "init=MAILBOX_WORDS",
+                "init=2 * words - 1",
+                "init=words",
             ),
             "two_runs_at_most",
         ),
@@ -195,7 +195,9 @@ def test_a_broken_register_block_is_refuted(tmp_path, domain, plant, caught_by):
 
 
 def check_alarm(folder):
-    design = verilog.convert(RegisterBlock(COMPACT.digits, COMPACT.register_map), name="dut", emit_src=False)
+    design = verilog.convert(
+        RegisterBlock(COMPACT.digits, COMPACT.register_map), name="dut", emit_src=False
+    )
     return failures(folder, design, "alarm", INDUCTION, FAULT=Outcome.FAULT)
 
 
