@@ -4,49 +4,52 @@
 
 #include "../words.h"
 
-/* Returns the low word of a * b + c + *carry, and leaves the high word in *carry. */
 #ifdef OCTA_CPU_CORTEX_M3
-/* The paper's listing I. Compilers don't find this use of the carry flag in octa_product. */
-static inline __attribute__((always_inline)) uint32_t multiply_add(uint32_t a, uint32_t b,
-                                                                   uint32_t c, uint32_t *carry)
+/* Each product is four of 16 x 16 bits, as in the paper's listing I. A column is under 2^64, so its
+ * high word has room for the last carry flag, which waits for the next turn: TEQ keeps it. */
+OCTA_NOINLINE uint32_t octa_mote_add_row(uint32_t *sum, const uint32_t *b, size_t words,
+                                         uint32_t factor)
 {
-    const uint32_t a0 = a & 0xFFFFU, a1 = a >> 16, b0 = b & 0xFFFFU, b1 = b >> 16;
-    uint32_t high = a1 * b1;
-    __asm__("adds %[low], %[low], %[ll]\n\t"
-            "adc %[high], %[high], #0\n\t"
-            "adds %[low], %[low], %[carry]\n\t"
-            "adc %[high], %[high], #0"
-            : [low] "+&r"(c), [high] "+&r"(high)
-            : [ll] "r"(a0 * b0), [carry] "r"(*carry)
-            : "cc");
-    __asm__("adds %[low], %[low], %[lh], lsl #16\n\t"
-            "adc %[high], %[high], %[lh], lsr #16\n\t"
-            "adds %[low], %[low], %[hl], lsl #16\n\t"
-            "adc %[carry], %[high], %[hl], lsr #16"
-            : [low] "+&r"(c), [high] "+&r"(high), [carry] "=r"(*carry)
-            : [lh] "r"(a0 * b1), [hl] "r"(a1 * b0)
-            : "cc");
-    return c;
+    uint32_t *at = sum, carry = 0, b0, b1, low, high;
+    __asm__ volatile("cmn %[carry], #0\n"
+                     "1:\n\t"
+                     "ldrh %[b1], [%[b], #2]\n\t"
+                     "ldrh %[b0], [%[b]], #4\n\t"
+                     "mul %[low], %[a0], %[b0]\n\t"
+                     "mul %[high], %[a1], %[b1]\n\t"
+                     "mul %[b0], %[a1], %[b0]\n\t"
+                     "mul %[b1], %[a0], %[b1]\n\t"
+                     "adcs %[low], %[low], %[carry]\n\t"
+                     "adc %[carry], %[high], #0\n\t"
+                     "adds %[low], %[low], %[b0], lsl #16\n\t"
+                     "adc %[carry], %[carry], %[b0], lsr #16\n\t"
+                     "adds %[low], %[low], %[b1], lsl #16\n\t"
+                     "adc %[carry], %[carry], %[b1], lsr #16\n\t"
+                     "ldr %[high], [%[at]]\n\t"
+                     "adds %[low], %[low], %[high]\n\t"
+                     "str %[low], [%[at]], #4\n\t"
+                     "teq %[b], %[end]\n\t"
+                     "bne 1b\n\t"
+                     "adc %[carry], %[carry], #0"
+                     : [carry] "+&r"(carry), [at] "+&r"(at), [b] "+&r"(b), [b0] "=&r"(b0),
+                       [b1] "=&r"(b1), [low] "=&r"(low), [high] "=&r"(high)
+                     : [a0] "r"(factor & 0xFFFFU), [a1] "r"(factor >> 16), [end] "r"(b + words)
+                     : "cc", "memory");
+    return carry;
 }
 #else
-static inline uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c, uint32_t *carry)
-{
-    const uint64_t sum = octa_product(a, b) + c + *carry;
-    *carry = (uint32_t)(sum >> 32);
-    return (uint32_t)sum;
-}
-#endif
-
 OCTA_NOINLINE uint32_t octa_mote_add_row(uint32_t *sum, const uint32_t *b, size_t words,
                                          uint32_t factor)
 {
     uint32_t carry = 0;
     do {
-        *sum = multiply_add(factor, *b++, *sum, &carry);
-        sum++;
+        const uint64_t column = octa_product(factor, *b++) + *sum + carry; /* at most 2^64 - 1 */
+        *sum++ = (uint32_t)column;
+        carry = (uint32_t)(column >> 32);
     } while (--words > 0);
     return carry;
 }
+#endif
 
 /* out = a with its bit k cleared, plus `small`. */
 OCTA_NOINLINE static void add_small(const octa_mote_field *field, uint32_t *out, const uint32_t *a,
@@ -93,7 +96,8 @@ void octa_mote_subtract(const octa_mote_field *field, uint32_t *out, const uint3
 {
     size_t left = field->words - 1U;
     const uint64_t top = (uint64_t)a[left] + ~b[left] + OCTA_MOTE_TOP_MASK;
-    uint64_t column = (uint64_t)octa_opaque((uint32_t)(top >> 31) * field->fold) - 3U * field->fold + 2U;
+    const uint32_t folded = octa_opaque((uint32_t)(top >> 31) * field->fold);
+    uint64_t column = (uint64_t)folded + 2U - (uint32_t)(3U * field->fold);
     do {
         column += (uint64_t)*a++ + ~*b++ + UINT32_MAX;
         *out++ = (uint32_t)column;
@@ -113,14 +117,37 @@ static void double_and_add_squares(uint32_t *wide, const uint32_t *a, size_t wor
 {
     uint32_t carry = 0; /* at most 2 */
     do {
-        const uint32_t shifted = wide[0] >> 31;
-        wide[0] = multiply_add(*a, *a, wide[0] << 1, &carry);
-        const uint64_t high = ((uint64_t)wide[1] << 1 | shifted) + carry;
+        const uint64_t low = octa_product(*a, *a) + (wide[0] << 1) + carry;
+        const uint64_t high = ((uint64_t)wide[1] << 1 | wide[0] >> 31) + (low >> 32);
+        wide[0] = (uint32_t)low;
         wide[1] = (uint32_t)high;
         wide += 2;
         carry = (uint32_t)(high >> 32);
         a++;
     } while (--words > 0);
+}
+
+/* a + factor * b + carry, from two short products: factor < 2^15, and carry < 2^31. */
+static inline uint64_t add_short_product(uint32_t a, uint32_t b, uint32_t factor, uint32_t carry)
+{
+    const uint32_t low = octa_opaque(factor * (b & 0xFFFFU) + carry);
+    return (uint64_t)a + low + ((uint64_t)octa_opaque(factor * (b >> 16)) << 16);
+}
+
+/* out = low + high * 2^(k + 1). The first carry is the largest, and under (4c + 2) c < 2^31. */
+static void fold_halves(const octa_mote_field *field, uint32_t *out, const uint32_t *low,
+                        const uint32_t *high)
+{
+    const uint32_t twice_fold = 2U * field->fold;
+    size_t left = field->words - 1U;
+    const uint64_t top = add_short_product(low[left], high[left], twice_fold, 0);
+    uint32_t carry = (uint32_t)(top >> 31) * field->fold;
+    do {
+        const uint64_t column = add_short_product(*low++, *high++, twice_fold, carry);
+        *out++ = (uint32_t)column;
+        carry = (uint32_t)(column >> 32);
+    } while (--left > 0);
+    *out = ((uint32_t)top & OCTA_MOTE_TOP_MASK) + carry;
 }
 
 void octa_mote_multiply(const octa_mote_field *field, uint32_t *out, const uint32_t *a,
@@ -143,7 +170,7 @@ void octa_mote_multiply(const octa_mote_field *field, uint32_t *out, const uint3
             high[i] = octa_mote_add_row(wide + i, b, words, a[i]);
         }
     }
-    fold(field, out, wide, octa_mote_add_row(wide, high, words, 2U * field->fold));
+    fold_halves(field, out, wide, high);
 }
 
 /* p - 2 is a run of ones, and then OCTA_MOTE_FOLD_BITS other bits. All of it is public. */

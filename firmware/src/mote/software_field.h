@@ -22,7 +22,7 @@ typedef struct octa_mote_field {
 
 typedef uint32_t octa_mote_element[OCTA_MOTE_MOST_WORDS];
 
-/* Adds factor * b to the integer `sum`, both of `words` words, and returns the word above them. */
+/* Adds factor * b to the integer `sum`, and returns the word above. Both have `words` > 0 words. */
 uint32_t octa_mote_add_row(uint32_t *sum, const uint32_t *b, size_t words, uint32_t factor);
 
 void octa_mote_add(const octa_mote_field *field, uint32_t *out, const uint32_t *a,
