@@ -1,4 +1,4 @@
-"""An X25519 and Ed25519 accelerator for FPGAs that uses no DSP block."""
+"""A Curve25519 and Curve448 accelerator for FPGAs that uses no DSP block."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

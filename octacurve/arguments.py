@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any, NoReturn
 
+from octacurve.rtl.curves import CURVES
 from octacurve.rtl.profiles import PROFILES
 from octacurve.sim.errors import UserError
 
@@ -49,6 +50,14 @@ class Parser(argparse.ArgumentParser):
 
     def add_profile(self) -> None:
         self.add_choice("--profile", PROFILES, "the core's trade of speed for area")
+
+    def add_curve(self) -> None:
+        self.add_choice(
+            "--curve",
+            CURVES,
+            "the core's curve; the mote curves are not X25519, and those under 255 bits are below"
+            " today's security levels",
+        )
 
     @cached_property
     def _commands(self) -> Any:

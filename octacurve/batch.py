@@ -10,7 +10,7 @@ from typing import TextIO
 from octacurve.request_json import parse_request
 from octacurve.sim.cache import progress
 from octacurve.sim.errors import RequestError
-from octacurve.sim.target import Answer, Ed25519Sign, Ed25519Verify, Target
+from octacurve.sim.target import Answer, Sign, Target, Verify
 
 _ROOM_BESIDE_MESSAGE = 2**16  # characters of a line
 _PROGRESS_SECONDS = 10
@@ -41,7 +41,7 @@ def _answer(line: str | None, target: Target) -> dict[str, object]:
     if line is None:
         raise RequestError(f"the line is too long; {limit}")
     request = parse_request(line)
-    size = len(request.message) if isinstance(request, Ed25519Sign | Ed25519Verify) else 0
+    size = len(request.message) if isinstance(request, Sign | Verify) else 0
     if size > target.max_message_bytes:
         raise RequestError(f"message is {size:,} bytes, but {limit}")
     answer = target.run(request)

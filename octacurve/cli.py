@@ -17,7 +17,7 @@ from octacurve.firmware import TABLES
 from octacurve.integration.command import add_generate_command
 from octacurve.keys.commands import add_key_commands
 from octacurve.request_json import OPERATIONS
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.run import add_run_command
 from octacurve.sim.cache import progress
 from octacurve.sim.core import CoreTarget
@@ -71,7 +71,7 @@ def _demo(options: argparse.Namespace) -> int:
 def _build(options: argparse.Namespace) -> int:
     from octacurve.boards.build import build_for_board  # noqa: PLC0415 - needs the `sim` extra
 
-    board, profile = BOARDS[options.board], PROFILES[options.profile]
+    board, profile = BOARDS[options.board], as_profile(options.profile, options.curve)
     folder = options.output or Path("build", options.board)
     build_for_board(board, profile, options.core_mhz, folder, load=options.load)
     return 0
@@ -111,7 +111,7 @@ def _target(options: argparse.Namespace) -> Target:
 def _parser() -> Parser:
     parser = Parser(
         prog="octacurve",
-        description="An X25519 and Ed25519 accelerator for FPGAs that uses no DSP block.",
+        description="A Curve25519 and Curve448 accelerator for FPGAs that uses no DSP block.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('octacurve')}")
@@ -159,6 +159,7 @@ def _parser() -> Parser:
 
     for command in (demo, batch, build):
         command.add_profile()
+    build.add_curve()
     for command in (demo, batch):
         command.add_choice("--tables", TABLES, "the software path's trade of speed for flash")
         command.add_argument("--protect", action="store_true", help=PROTECT_HELP)

@@ -6,21 +6,14 @@ from dataclasses import MISSING, fields
 from typing import Any
 
 from octacurve.sim.errors import RequestError
-from octacurve.sim.target import (
-    X25519,
-    Ed25519Mul,
-    Ed25519Public,
-    Ed25519Sign,
-    Ed25519Verify,
-    Request,
-)
+from octacurve.sim.target import EXCHANGES, PUBLICS, SIGNS, VERIFIES, Ed25519Mul, Request
 
 OPERATIONS: dict[str, type[Request]] = {
-    "x25519": X25519,
-    "ed25519_public": Ed25519Public,
+    **{kind.curve.schemes[0].lower(): kind for kind in EXCHANGES.values()},
+    **{f"ed{curve}_public": kind for curve, kind in PUBLICS.items()},
     "ed25519_mul": Ed25519Mul,
-    "ed25519_sign": Ed25519Sign,
-    "ed25519_verify": Ed25519Verify,
+    **{f"ed{curve}_sign": kind for curve, kind in SIGNS.items()},
+    **{f"ed{curve}_verify": kind for curve, kind in VERIFIES.items()},
 }
 
 

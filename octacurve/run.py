@@ -6,8 +6,9 @@ import subprocess
 from pathlib import Path
 
 from octacurve.arguments import Parser
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.profiles import as_profile
 from octacurve.sim.errors import UserError
+from octacurve.sim.server import patience
 
 _KILLED = 128  # a shell adds the signal's number to this
 
@@ -39,6 +40,7 @@ def add_run_command(parser: Parser) -> None:
         help="with -o: link the image to start at this address in RAM",
     )
     command.add_profile()
+    command.add_curve()
 
 
 def address(text: str) -> int:
@@ -53,13 +55,15 @@ def _run(options: argparse.Namespace) -> int:
     from octacurve.sim.vexriscv import WATCHDOG_CYCLES  # noqa: PLC0415
     from octacurve.sim.vexriscv_firmware import IMAGE_FILE, build_user_program  # noqa: PLC0415
 
-    model = build_demo_soc(PROFILES[options.profile])
+    profile = as_profile(options.profile, options.curve)
+    model = build_demo_soc(profile)
     flags = [*(f"-D{each}" for each in options.macros), *(f"-I{each}" for each in options.includes)]
     folder = build_user_program(options.sources, flags, model.include_dir, options.load_address)
     if options.output:
         shutil.copyfile(folder / IMAGE_FILE, options.output)
         return 0
-    simulation = subprocess.run([model.program, str(WATCHDOG_CYCLES)], cwd=folder, check=False)
+    watchdog = WATCHDOG_CYCLES * patience(profile.curve)
+    simulation = subprocess.run([model.program, str(watchdog)], cwd=folder, check=False)
     return simulation.returncode if simulation.returncode >= 0 else _KILLED - simulation.returncode
 
 

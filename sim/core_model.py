@@ -33,10 +33,10 @@ def core_verilog(profile: Profile) -> Path:
     """Return the cached Verilog of the core with its Wishbone port."""
     file = f"{TOP}.v"
     folder = cached(
-        f"core-{profile.name}-verilog",
+        f"core-{profile.label}-verilog",
         [Path(rtl.__file__).parent, repr(profile), version("amaranth")],
         lambda folder: (folder / file).write_text(generate_verilog(profile, "wishbone", TOP)),
-        f"Generating the {profile.name} core",
+        f"Generating the {profile.label} core",
     )
     return folder / file
 
@@ -61,7 +61,8 @@ class CoreModel:
 
     def __init__(self, profile: Profile, waveform: IO[bytes] | None = None) -> None:
         """Tracing slows a model down even while it is off, so a `waveform` gets a model apart."""
-        name, sources = f"core-{profile.name}", [core_verilog(profile), _HARNESS]
+        self._map = profile.register_map
+        name, sources = f"core-{profile.label}", [core_verilog(profile), _HARNESS]
         if waveform:
             self._is_tracing = True
             program = verilate(f"traced-{name}", TOP, [_trace_rules(), *sources], _TRACE_FLAGS)
@@ -80,13 +81,15 @@ class CoreModel:
         self._write(regmap.EV_ENABLE, regmap.EV_ENABLE.field("done").mask)
 
     def execute(self, command: Command, operands: dict[Register, bytes]) -> Completion:
+        """A short operand is padded with zeros. The result is the whole register."""
+        words = struct.Struct(f"<{self._map.operand_words}I")
         for register, string in operands.items():
-            self._write(register, *struct.unpack(f"<{register.words}I", string))
+            self._write(register, *words.unpack(string.ljust(words.size, b"\0")))
         self._write(regmap.COMMAND, command)
         cycles = self._ask(f"wait {_COMMAND_CYCLE_LIMIT}")
         self._write(regmap.EV_PENDING, regmap.EV_PENDING.field("done").mask)
         outcome = Outcome(regmap.STATUS.field("outcome").extract(self._read(regmap.STATUS)[0]))
-        result = struct.pack(f"<{regmap.RESULT.words}I", *self._read(regmap.RESULT))
+        result = words.pack(*self._read(self._map.sized(regmap.RESULT)))
         return Completion(outcome, result, cycles)
 
     def read_word(self, offset: int) -> int:

@@ -22,7 +22,7 @@ from .cross_compile import (
 )
 from .emulator import Emulator
 from .errors import ToolError
-from .server import SERVER_SOURCES, ServerTarget
+from .server import SERVER_SOURCES, ServerTarget, patience
 from .target import Answer, Request
 
 _RUNTIME = firmware.ROOT / "cortex_m"
@@ -33,7 +33,7 @@ _DWT, _DWT_CYCCNT = 0xE000_1000, 0x4
 _SYSTEM_CONTROL = 0xE000_E000
 _BREAKPOINT = 7  # Unicorn's number for that exception
 
-# Over twice the longest request: a signature of the longest message, in software.
+# Over twice the longest 25519 request: a signature of the longest message, in software.
 _WATCHDOG_INSTRUCTIONS = 60_000_000
 
 
@@ -126,11 +126,13 @@ class CortexMTarget(ServerTarget):
 
     def run(self, request: Request) -> Answer:
         in_ticks = super().run(request)
-        assert isinstance(self._machine, CortexMBoard)
-        return Answer(in_ticks.result, self._machine.timed_core_cycles, in_ticks.cycles)
+        board = self._machines[request.curve]
+        assert isinstance(board, CortexMBoard)
+        return Answer(in_ticks.result, board.timed_core_cycles, in_ticks.cycles)
 
-    def _boot(self, flags: Sequence[str]) -> CortexMBoard:
+    def _boot(self, profile: Profile, flags: Sequence[str]) -> CortexMBoard:
         build = Build(self._cpu, self._tables)
         objects = [*compile_library(build), *compile_application(build, SERVER_SOURCES, flags)]
-        profile = None if self._in_software else self._profile
-        return CortexMBoard(self._cpu, link_for_board(build, objects), profile)
+        core = None if self._in_software else profile
+        watchdog = _WATCHDOG_INSTRUCTIONS * patience(profile.curve)
+        return CortexMBoard(self._cpu, link_for_board(build, objects), core, watchdog)

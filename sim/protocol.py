@@ -1,39 +1,47 @@
 """The host's end of firmware/apps/requests.c: requests to frames, and frames to answers."""
 
-import hashlib
 import secrets
 import struct
 from enum import IntEnum
 from typing import NamedTuple, assert_never
 
+from octacurve.rtl.curves import CURVE25519, CURVES, Curve
+
 from .errors import RequestError, ToolError
 from .frames import SHORT_FRAME_OVERHEAD, decode_frame, encode_frame
+from .reference import EDWARDS
 from .target import (
     BAD_POINT,
-    KEY_BYTES,
-    X25519,
     ZERO_RESULT,
     Answer,
     Ed25519Mul,
-    Ed25519Public,
-    Ed25519Sign,
-    Ed25519Verify,
+    Exchange,
+    Public,
     Request,
+    Sign,
+    Verify,
 )
 
 VERSION = 1
 SEQUENCE_BYTES = 6
-RANDOM_BYTES = 256  # come with a protected request, since the firmware has no source of its own
 
 _ENVELOPE = struct.Struct(f"<cB{SEQUENCE_BYTES}s")  # the same in every version
-_REQUEST = struct.Struct("<BBBBI32s64s")
-_REPLY = struct.Struct("<iI64s")
-REPLY_FRAME_BYTES = _ENVELOPE.size + _REPLY.size + SHORT_FRAME_OVERHEAD
+_REQUEST_HEAD = struct.Struct("<BBBBI")
+_REPLY_HEAD = struct.Struct("<iI")
+_SHORT_ROOM = 32
+_KINDS_PER_CURVE = 16
 
 _TO_FIRMWARE, _TO_HOST = b"Q", b"A"  # so that a port which echoes answers nothing
-_OPERATIONS = {X25519: 1, Ed25519Public: 2, Ed25519Mul: 3, Ed25519Sign: 4, Ed25519Verify: 5}
 
-DESCRIBE = bytes(_REQUEST.size)  # the request that `decode_message_limit` answers
+DESCRIBE = bytes(_REQUEST_HEAD.size + 3 * _SHORT_ROOM)  # what `decode_message_limit` answers
+
+
+class _Kind(IntEnum):
+    EXCHANGE = 1
+    PUBLIC_KEY = 2
+    MULTIPLY = 3
+    SIGN = 4
+    VERIFY = 5
 
 
 class _Variant(IntEnum):
@@ -50,12 +58,23 @@ class _Status(IntEnum):
     ZERO_RESULT = -3
     UNKNOWN_OPERATION = 2
     WRONG_SIZE = 3
+    OTHER_CURVE = 4
 
 
 class Reply(NamedTuple):
     status: int
     ticks: int
     output: bytes
+
+
+def curve_flag(curve: Curve) -> str:
+    """Return the compiler's flag that makes the applications serve `curve`."""
+    return f"-DCURVE_{curve.name.upper()}"
+
+
+def reply_frame_bytes(curve: Curve) -> int:
+    """Return the size of a reply from firmware for `curve`, to a request for that curve."""
+    return _ENVELOPE.size + _REPLY_HEAD.size + 2 * _key_room(curve) + SHORT_FRAME_OVERHEAD
 
 
 def encode_request(
@@ -66,22 +85,27 @@ def encode_request(
     protect: bool = False,
     prehash_here: bool = False,
 ) -> bytes:
-    """With `prehash_here`, Ed25519ph sends only the digest, so its message has no limit."""
+    """With `prehash_here`, a ph signature sends only the digest, so its message has no limit."""
     match request:
-        case X25519(key, operand) | Ed25519Mul(key, operand):
-            pass
-        case Ed25519Public(key) | Ed25519Sign(key):
-            operand = b""
-        case Ed25519Verify(key, signature=operand):
-            pass
+        case Exchange(key, operand):
+            kind = _Kind.EXCHANGE
+        case Public(key):
+            kind, operand = _Kind.PUBLIC_KEY, b""
+        case Ed25519Mul(key, operand):
+            kind = _Kind.MULTIPLY
+        case Sign(key):
+            kind, operand = _Kind.SIGN, b""
+        case Verify(key, signature=operand):
+            kind = _Kind.VERIFY
         case _:
             assert_never(request)
 
+    curve = request.curve
     variant, context, message = _Variant.PURE, b"", b""
-    if isinstance(request, Ed25519Sign | Ed25519Verify):
+    if isinstance(request, Sign | Verify):
         context, message = request.context, request.message
         if request.prehash and prehash_here:
-            variant, message = _Variant.PREHASH_DIGEST, hashlib.sha512(message).digest()
+            variant, message = _Variant.PREHASH_DIGEST, EDWARDS[curve.name].prehash(message)
         elif request.prehash:
             variant = _Variant.PREHASH
         elif context:
@@ -92,10 +116,12 @@ def encode_request(
             + "; a prehashed or an SSH signature has no such limit" * prehash_here
         )
 
-    operation = _OPERATIONS[type(request)]
-    flags = in_software | protect << 1
-    head = _REQUEST.pack(operation, flags, variant, len(context), len(message), key, operand)
-    return head + message + context + secrets.token_bytes(RANDOM_BYTES * protect)
+    operation = kind + _KINDS_PER_CURVE * (curve.code - CURVE25519.code)
+    flags, room = in_software | protect << 1, _key_room(curve)
+    head = _REQUEST_HEAD.pack(operation, flags, variant, len(context), len(message))
+    operands = key.ljust(room, b"\0") + operand.ljust(2 * room, b"\0")
+    random = secrets.token_bytes(8 * room * protect)  # the firmware has no source of its own
+    return head + operands + message + context + random
 
 
 def frame_request(encoded: bytes, sequence: int) -> bytes:
@@ -116,21 +142,28 @@ def reply_in(stuffed: bytes, sequence: int) -> Reply | None:
             f" version {VERSION}: upgrade Octacurve, or load a bitstream that this one built"
         )
     body = payload[_ENVELOPE.size :]
-    return Reply(*_REPLY.unpack(body)) if len(body) == _REPLY.size else None
+    output = body[_REPLY_HEAD.size :]
+    if len(output) not in {2 * _key_room(curve) for curve in CURVES.values()}:
+        return None
+    status, ticks = _REPLY_HEAD.unpack_from(body)
+    return Reply(status, ticks, output)
 
 
 def decode_answer(request: Request, reply: Reply) -> Answer:
     match reply.status, request:
-        case _Status.OK | _Status.BAD_SIGNATURE, Ed25519Verify():
+        case _Status.OK | _Status.BAD_SIGNATURE, Verify():
             return Answer(reply.status == _Status.OK, reply.ticks)
-        case _Status.OK, Ed25519Sign():
-            return Answer(reply.output, reply.ticks)
         case _Status.OK, _:
-            return Answer(reply.output[:KEY_BYTES], reply.ticks)
+            size = request.key_bytes() * (2 if isinstance(request, Sign) else 1)
+            if len(reply.output) < size:
+                raise ToolError("the firmware's reply is too short for its curve")
+            return Answer(reply.output[:size], reply.ticks)
         case _Status.BAD_POINT, Ed25519Mul():
             raise RequestError(BAD_POINT)
-        case _Status.ZERO_RESULT, X25519():
+        case _Status.ZERO_RESULT, Exchange():
             raise RequestError(ZERO_RESULT)
+        case _Status.OTHER_CURVE, _:
+            raise RequestError(_other_curve(request.curve, *reply.output[:2]))
     raise _failure(reply)
 
 
@@ -138,6 +171,25 @@ def decode_message_limit(reply: Reply) -> int:
     if reply.status != _Status.OK:
         raise _failure(reply)
     return int.from_bytes(reply.output[:4], "little")
+
+
+def _key_room(curve: Curve) -> int:
+    """As CURVE_KEY_ROOM in firmware/apps/curve.h."""
+    return -(-curve.operand_bytes // _SHORT_ROOM) * _SHORT_ROOM
+
+
+def _other_curve(wanted: Curve, firmware: int, core: int) -> str:
+    """`core` is zero where there is none."""
+    names = {curve.code: curve.name for curve in CURVES.values()}
+    if core in (0, wanted.code):
+        return (
+            f"the firmware is built for curve {names.get(firmware, firmware)}, not {wanted.name}:"
+            f" compile it with {curve_flag(wanted)}"
+        )
+    return (
+        f"the core is built for curve {names.get(core, core)}, not {wanted.name}:"
+        f" load a bitstream that was built with --curve {wanted.name}"
+    )
 
 
 def _failure(reply: Reply) -> ToolError:

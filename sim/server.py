@@ -1,10 +1,13 @@
 """A target that sends its requests to firmware/apps/server.c, on any CPU."""
 
 import itertools
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol
 
+from octacurve.rtl.curves import CURVE25519, Curve
 from octacurve.rtl.profiles import Profile
 
 from . import protocol
@@ -28,7 +31,10 @@ class Machine(Protocol):
 
 
 class ServerTarget(ABC):
-    """A `Target` whose `cycles` are the firmware's own ticks."""
+    """A `Target` whose `cycles` are the firmware's own ticks.
+
+    Each curve gets a machine at its first request, with `profile`'s core for that curve.
+    """
 
     max_message_bytes = 64 * 1024
 
@@ -41,7 +47,7 @@ class ServerTarget(ABC):
         self._in_software = path == "software"
         self._tables = tables
         self._protect = protect
-        self._machine: Machine | None = None
+        self._machines: dict[Curve, Machine] = {}
         self._sequence = itertools.count()
 
     def run(self, request: Request) -> Answer:
@@ -50,10 +56,13 @@ class ServerTarget(ABC):
             request, limit, in_software=self._in_software, protect=self._protect
         )
         frame = protocol.frame_request(encoded, sequence)
-        self._machine = self._machine or self._boot([f"-DMAX_MESSAGE_SIZE={limit}U"])
+        curve = request.curve
+        if curve not in self._machines:
+            flags = [f"-DMAX_MESSAGE_SIZE={limit}U", protocol.curve_flag(curve)]
+            self._machines[curve] = self._boot(replace(self._profile, curve=curve), flags)
         try:
             # A simulated line loses nothing, so there is nothing to try again.
-            received = self._machine.exchange(frame, protocol.REPLY_FRAME_BYTES)
+            received = self._machines[curve].exchange(frame, protocol.reply_frame_bytes(curve))
             if reply := protocol.reply_in(received.strip(DELIMITER), sequence):
                 return protocol.decode_answer(request, reply)
             raise ToolError("the firmware's reply is damaged")
@@ -62,10 +71,14 @@ class ServerTarget(ABC):
             raise
 
     def close(self) -> None:
-        if self._machine:
-            self._machine.close()
-            self._machine = None
+        while self._machines:
+            self._machines.popitem()[1].close()
 
     @abstractmethod
-    def _boot(self, flags: Sequence[str]) -> Machine:
+    def _boot(self, profile: Profile, flags: Sequence[str]) -> Machine:
         """Compile `SERVER_SOURCES` and start them."""
+
+
+def patience(curve: Curve) -> int:
+    """How many times longer than on 25519 a watchdog waits. The work grows as the length cubed."""
+    return math.ceil((curve.field.bits / CURVE25519.field.bits) ** 3)

@@ -10,7 +10,7 @@ from litex.gen import LiteXModule
 from litex.soc.interconnect.csr import CSR, CSRAccess, CSRField, CSRFieldAggregate, CSRStatus
 from migen import Cat, Signal
 
-from octacurve.rtl.regmap import REGISTERS, WORD_BITS, BitField, Register
+from octacurve.rtl.regmap import WORD_BITS, BitField, Register, RegisterMap
 
 _ACCESS = {
     "read": CSRAccess.ReadOnly,
@@ -26,7 +26,7 @@ class RegisterWindow(LiteXModule):
     to a writable word.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, register_map: RegisterMap) -> None:
         self.read_data = Signal(WORD_BITS)
         self.write = Signal()
 
@@ -34,7 +34,7 @@ class RegisterWindow(LiteXModule):
         strobes = []
         gap_letters = iter(ascii_lowercase)
         next_address = 0
-        for register in sorted(REGISTERS, key=lambda register: register.address):
+        for register in sorted(register_map.registers, key=lambda register: register.address):
             if gap := register.address - next_address:
                 name = f"reserved_{next(gap_letters)}"
                 setattr(self, name, CSRStatus(gap * WORD_BITS, name=name, description="Reserved."))

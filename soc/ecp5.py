@@ -7,6 +7,7 @@ from litex.build.lattice import LatticeECP5Platform
 from litex.soc.cores.clock import ECP5PLL
 from migen import ClockDomain
 
+from octacurve.rtl.curves import CURVE448
 from octacurve.rtl.profiles import Profile
 
 from .demo import DemoSoC
@@ -21,7 +22,7 @@ CORE_CLOCKS_MHZ = frozenset(
 )
 
 _OSCILLATOR_MHZ = 25
-_RAM_BYTES = 16 * 1024  # leaves an LFE5U-25F room for the ROM and the core
+_RAM_BYTES = 16 * 1024  # leaves an LFE5U-25F room for the ROM and the core; 448 needs twice this
 
 
 class Ecp5SoC(DemoSoC):
@@ -36,9 +37,8 @@ class Ecp5SoC(DemoSoC):
         ports = [(name, 0, Pins(1)) for name in ("clk25", reset_port, *held_high)]
         serial = ("serial", 0, Subsignal("tx", Pins(1)), Subsignal("rx", Pins(1)))
         platform = LatticeECP5Platform("LFE5U", [*ports, serial], toolchain="trellis")
-        super().__init__(
-            platform, CPU_MHZ * 10**6, profile, "core", integrated_sram_size=_RAM_BYTES
-        )
+        ram_bytes = _RAM_BYTES * (2 if profile.curve == CURVE448 else 1)
+        super().__init__(platform, CPU_MHZ * 10**6, profile, "core", integrated_sram_size=ram_bytes)
 
         self.cd_sys, self.cd_core = ClockDomain("sys"), ClockDomain("core")
         self.pll = pll = ECP5PLL()

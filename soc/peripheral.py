@@ -33,16 +33,24 @@ octacurve-objects/%.o: $(OCTACURVE_DIR)/src/%.c
 
 
 def add_octacurve(
-    soc: SoC, name: str = "octacurve", *, profile: str | Profile = "fast", clock_domain: str = "sys"
+    soc: SoC,
+    name: str = "octacurve",
+    *,
+    profile: str | Profile = "fast",
+    curve: str | None = None,
+    clock_domain: str = "sys",
 ) -> None:
     """Add a core to `soc`, with its CSRs and, if the CPU takes any, its interrupt.
+
+    `curve` is "25519" unless given; or "448", or a mote curve such as "mote159". The mote curves
+    are not interoperable with X25519, and those under 255 bits are below today's security levels.
 
     The registers stay in the `sys` domain. The arithmetic runs in `clock_domain`, which may be
     unrelated to `sys`, but must be at least a quarter as fast.
 
     LiteX's `Builder` then also writes the C driver to `software/octacurve`.
     """
-    profile = as_profile(profile)
+    profile = as_profile(profile, curve)
     if soc.csr.data_width != WORD_BITS:
         raise ValueError(
             f"Octacurve needs csr_data_width={WORD_BITS}: its registers take whole words, at fixed"
@@ -60,7 +68,7 @@ def add_octacurve(
 
 class _Peripheral(RegisterWindow):
     def __init__(self, soc: SoC, name: str, profile: Profile, clock_domain: str) -> None:
-        super().__init__()
+        super().__init__(profile.register_map)
         # LiteX wants only `ev.irq`. An EventManager would duplicate the core's own ev_ registers.
         self.ev = SimpleNamespace(irq=Signal())
         # In a tuple, or LiteX would take the SoC for a submodule.

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-#define FRAME_MAX_WRITE 128U
+#define FRAME_MAX_WRITE 144U
 
 /* Reads up to the next zero byte, and returns the size of the payload, or 0 if the frame is
  * damaged. Of a longer payload it keeps the first `capacity` bytes. Beyond the payload, and after

@@ -1,10 +1,11 @@
 #include "requests.h"
 
+#include "curve.h"
 #include "frame.h"
 #include "octacurve.h"
 #include "platform.h"
 
-/* The default fits beside the stack in a board's 16 KiB of RAM. */
+/* The default fits beside the stack in a board's RAM. */
 #ifndef MAX_MESSAGE_SIZE
 #define MAX_MESSAGE_SIZE 3072U
 #endif
@@ -15,12 +16,15 @@
 
 #define IN_SOFTWARE 1U
 #define PROTECTED 2U
-#define RANDOM_SIZE 256U /* the host's random bytes, which end a protected request */
+#define RANDOM_SIZE (8U * CURVE_KEY_ROOM) /* the host's random bytes end a protected request */
+#define SHORT_OUTPUT_SIZE 64U             /* of a reply to anything but a call on this curve */
 
-enum operation { DESCRIBE, X25519, ED25519_PUBLIC, ED25519_MULTIPLY, ED25519_SIGN, ED25519_VERIFY };
+/* An operation is one of these, plus 16 for each step of its curve's code beyond 25519's. */
+enum kind { DESCRIBE, EXCHANGE, PUBLIC_KEY, MULTIPLY, SIGN, VERIFY };
+#define KINDS_PER_CURVE 16U
 
 /* The library's own statuses are negative. */
-enum refusal { UNKNOWN_VERSION = 1, UNKNOWN_OPERATION = 2, WRONG_SIZE = 3 };
+enum refusal { UNKNOWN_VERSION = 1, UNKNOWN_OPERATION = 2, WRONG_SIZE = 3, OTHER_CURVE = 4 };
 
 /* Every version starts with this. Numbers are little-endian, as every supported CPU is. */
 struct envelope {
@@ -36,8 +40,8 @@ struct request {
     uint8_t variant;
     uint8_t context_size;
     uint32_t message_size;
-    uint8_t key[32];     /* a scalar, a seed or a public key */
-    uint8_t operand[64]; /* a point or a signature */
+    uint8_t key[CURVE_KEY_ROOM];         /* a scalar, a seed or a public key */
+    uint8_t operand[2 * CURVE_KEY_ROOM]; /* a point or a signature */
     /* The message, the context and any random bytes */
     uint8_t strings[MAX_MESSAGE_SIZE + OCTA_ED25519_MAX_CONTEXT_SIZE + RANDOM_SIZE];
 };
@@ -46,56 +50,88 @@ struct reply {
     struct envelope envelope;
     int32_t status;
     uint32_t ticks;
-    uint8_t output[64]; /* after an error of the library, its text */
+    uint8_t output[2 * CURVE_KEY_ROOM]; /* after an error of the library, its text */
 };
+
+static unsigned kind_of(const struct request *request)
+{
+    return request->operation % KINDS_PER_CURVE;
+}
+
+static unsigned curve_of(const struct request *request)
+{
+    return OCTA_CURVE_25519 + (request->operation / KINDS_PER_CURVE);
+}
+
+static bool is_known(const struct request *request)
+{
+    const unsigned kind = kind_of(request);
+    switch (curve_of(request)) {
+    case OCTA_CURVE_25519:
+        return kind <= VERIFY;
+    case OCTA_CURVE_448:
+        return kind <= VERIFY && kind != DESCRIBE && kind != MULTIPLY;
+    default:
+        return kind == EXCHANGE && curve_of(request) <= OCTA_CURVE_MOTE255;
+    }
+}
 
 /* Makes the call and times it. Loading a key counts only where that is the operation. */
 static octa_status call(octa_device *device, const struct request *request, struct reply *reply)
 {
+#ifdef CURVE_SIGNS
     const uint8_t *message = request->strings;
     const octa_signature_options options = {(octa_variant)request->variant,
                                             &message[request->message_size], request->context_size};
-    static octa_x25519_key exchange_key;
-    static octa_ed25519_key signing_key;
+    static curve_signing_key signing_key;
+#endif
+    static curve_exchange_key exchange_key;
+    const unsigned kind = kind_of(request);
     octa_status status = OCTA_BAD_ARGUMENT;
 
     reply->ticks = platform_ticks();
-    switch (request->operation) {
-    case X25519:
-        status = octa_x25519_load_key(device, &exchange_key, request->key);
+    switch (kind) {
+    case EXCHANGE:
+        status = curve_load_exchange_key(device, &exchange_key, request->key);
         reply->ticks = platform_ticks();
         if (status == OCTA_OK) {
-            status = octa_x25519(device, reply->output, &exchange_key, request->operand);
+            status = curve_exchange(device, reply->output, &exchange_key, request->operand);
         }
         break;
-    case ED25519_PUBLIC:
-        status = octa_ed25519_load_key(device, &signing_key, request->key);
-        if (status == OCTA_OK) {
-            status = octa_ed25519_public_key(device, reply->output, &signing_key);
-        }
-        break;
-    case ED25519_MULTIPLY:
+#ifdef CURVE_25519
+    case MULTIPLY:
         status = octa_ed25519_multiply(device, reply->output, request->key, request->operand);
         break;
-    case ED25519_SIGN:
-        status = octa_ed25519_load_key(device, &signing_key, request->key);
-        reply->ticks = platform_ticks();
+#endif
+#ifdef CURVE_SIGNS
+    case PUBLIC_KEY:
+        status = curve_load_signing_key(device, &signing_key, request->key);
         if (status == OCTA_OK) {
-            status = octa_ed25519_sign(device, reply->output, &signing_key, message,
-                                       request->message_size, &options);
+            status = curve_signing_public_key(device, reply->output, &signing_key);
         }
         break;
-    case ED25519_VERIFY:
-        status = octa_ed25519_verify(device, request->operand, request->key, message,
-                                     request->message_size, &options);
+    case SIGN:
+        status = curve_load_signing_key(device, &signing_key, request->key);
+        reply->ticks = platform_ticks();
+        if (status == OCTA_OK) {
+            status = curve_sign(device, reply->output, &signing_key, message, request->message_size,
+                                &options);
+        }
         break;
+    case VERIFY:
+        status = curve_verify(device, request->operand, request->key, message,
+                              request->message_size, &options);
+        break;
+#endif
     default:
         break;
     }
     reply->ticks = platform_ticks() - reply->ticks;
 
     octa_wipe(&exchange_key, sizeof exchange_key);
+#ifdef CURVE_SIGNS
     octa_wipe(&signing_key, sizeof signing_key);
+#endif
     return status;
 }
 
@@ -140,11 +176,24 @@ static void explain(octa_status status, struct reply *reply)
     }
 }
 
-static void describe(struct reply *reply)
+/* The request is the same for every curve's firmware, so that any host can ask. */
+static int32_t describe(size_t size, struct reply *reply)
 {
+    enum { DESCRIBE_SIZE = 112 };
+    if (size != DESCRIBE_SIZE) {
+        return WRONG_SIZE;
+    }
     for (unsigned i = 0; i < sizeof(uint32_t); i++) {
         reply->output[i] = (uint8_t)(MAX_MESSAGE_SIZE >> (8 * i));
     }
+    return OCTA_OK;
+}
+
+static int32_t name_curves(const octa_device *device, struct reply *reply)
+{
+    reply->output[0] = CURVE;
+    reply->output[1] = (uint8_t)(octa_is_accelerated(device) ? CURVE : 0);
+    return OTHER_CURVE;
 }
 
 /* Returns the reply's status. */
@@ -154,8 +203,14 @@ static int32_t answer(octa_device *device, const struct request *request, size_t
     if (request->envelope.version != VERSION) {
         return UNKNOWN_VERSION;
     }
-    if (request->operation > ED25519_VERIFY || request->flags > (IN_SOFTWARE | PROTECTED)) {
+    if (!is_known(request) || request->flags > (IN_SOFTWARE | PROTECTED)) {
         return UNKNOWN_OPERATION;
+    }
+    if (request->operation == DESCRIBE) {
+        return describe(size, reply);
+    }
+    if (curve_of(request) != CURVE) {
+        return name_curves(device, reply);
     }
     const bool is_protected = request->flags & PROTECTED;
     const size_t strings_size =
@@ -164,16 +219,21 @@ static int32_t answer(octa_device *device, const struct request *request, size_t
         size != offsetof(struct request, strings) + strings_size) {
         return WRONG_SIZE;
     }
-    if (request->operation == DESCRIBE) {
-        describe(reply);
-        return OCTA_OK;
-    }
     const octa_status status =
         is_protected ? call_protected(request, reply) : call(device, request, reply);
+    if (status == OCTA_WRONG_CURVE) {
+        return name_curves(device, reply);
+    }
     if (status != OCTA_OK) {
         explain(status, reply);
     }
     return status;
+}
+
+static size_t reply_size(const struct request *request)
+{
+    const bool is_ours = request->envelope.version == VERSION && curve_of(request) == CURVE;
+    return is_ours ? sizeof(struct reply) : offsetof(struct reply, output) + SHORT_OUTPUT_SIZE;
 }
 
 void serve_requests(void)
@@ -195,7 +255,7 @@ void serve_requests(void)
             reply.envelope.version = VERSION;
             octa_device *device = request.flags & IN_SOFTWARE ? &software : &accelerator;
             reply.status = answer(device, &request, size, &reply);
-            frame_write(&reply, sizeof reply);
+            frame_write(&reply, reply_size(&request));
             octa_wipe(&reply, sizeof reply);
         }
         octa_wipe(&request, size < sizeof request ? size : sizeof request);

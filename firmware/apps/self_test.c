@@ -1,5 +1,7 @@
 #include "self_test.h"
 
+#include "curve.h"
+#include "known_answers.h"
 #include "octacurve.h"
 #include "platform.h"
 
@@ -12,44 +14,35 @@
 #define FIGURE_COLUMNS 13U
 #define NEW_LINE "\r\n"
 
-/* RFC 7748, section 6.1 */
-static const char ALICE_SECRET[] =
-    "77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a";
-static const char ALICE_PUBLIC[] =
-    "8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a";
-static const char BOB_PUBLIC[] = "de9edb7d7b7dc1b4d35b61c2ece435373f8343c85b78674dadfc7e146f882b4f";
-static const char SHARED[] = "4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742";
-
-/* RFC 8032, section 7.1, test 2 */
-static const char SEED[] = "4ccd089b28ff96da9db6c346ec114e0f5b8a319f35aba624da8cf6ed4fb8a6fb";
-static const char SIGNER[] = "3d4017c3e843895a92b70aa74d1b7ebc9c982ccf2ec4968cc0cd55f12af4660c";
-static const char SIGNATURE[] = "92a009a9f0d4cab8720e820b5f642540a2b27b5416503f8fb3762223ebdb69da"
-                                "085ac1e43e15996e458f3613d0f11d8c387b2eaeb4302aeeb00d291612bb0c00";
-static const uint8_t MESSAGE[] = {0x72};
-
-enum step { PUBLIC_KEY, SHARED_SECRET, KEY_GENERATION, SIGNING, VERIFICATION, FORGERY, STEPS };
+enum step { PUBLIC_KEY, SHARED_SECRET, KEY_GENERATION, SIGNING, VERIFICATION, FORGERY };
 
 static const struct {
     const char *title;
     octa_status status;
     const char *output;
-} EXPECTED[STEPS] = {
-    [PUBLIC_KEY] = {"X25519 public key", OCTA_OK, ALICE_PUBLIC},
-    [SHARED_SECRET] = {"X25519 shared secret", OCTA_OK, SHARED},
-    [KEY_GENERATION] = {"Ed25519 key generation", OCTA_OK, SIGNER},
-    [SIGNING] = {"Ed25519 signing", OCTA_OK, SIGNATURE},
-    [VERIFICATION] = {"Ed25519 verification", OCTA_OK, ""},
-    [FORGERY] = {"Ed25519 forgery check", OCTA_BAD_SIGNATURE, ""},
+} EXPECTED[] = {
+    [PUBLIC_KEY] = {EXCHANGE_NAME " public key", OCTA_OK, ALICE_PUBLIC},
+    [SHARED_SECRET] = {EXCHANGE_NAME " shared secret", OCTA_OK, SHARED},
+#ifdef CURVE_SIGNS
+    [KEY_GENERATION] = {SIGNATURE_NAME " key generation", OCTA_OK, SIGNER},
+    [SIGNING] = {SIGNATURE_NAME " signing", OCTA_OK, SIGNATURE},
+    [VERIFICATION] = {SIGNATURE_NAME " verification", OCTA_OK, ""},
+    [FORGERY] = {SIGNATURE_NAME " forgery check", OCTA_BAD_SIGNATURE, ""},
+#endif
 };
 
+#define STEPS (sizeof EXPECTED / sizeof EXPECTED[0])
+
 struct operands {
-    uint8_t secret[OCTA_X25519_SIZE];
-    uint8_t peer[OCTA_X25519_SIZE];
-    uint8_t seed[OCTA_ED25519_SEED_SIZE];
-    uint8_t signer[OCTA_ED25519_PUBLIC_KEY_SIZE];
-    uint8_t signature[OCTA_ED25519_SIGNATURE_SIZE];
-    octa_x25519_key exchange_key;
-    octa_ed25519_key signing_key;
+    uint8_t secret[CURVE_KEY_ROOM];
+    uint8_t peer[CURVE_KEY_ROOM];
+    curve_exchange_key exchange_key;
+#ifdef CURVE_SIGNS
+    uint8_t seed[CURVE_KEY_ROOM];
+    uint8_t signer[CURVE_KEY_ROOM];
+    uint8_t signature[2 * CURVE_KEY_ROOM];
+    curve_signing_key signing_key;
+#endif
 };
 
 static unsigned hex_digit(char digit)
@@ -116,20 +109,21 @@ static octa_status call(octa_device *device, enum step step, struct operands *in
     octa_status status = OCTA_OK;
     switch (step) {
     case PUBLIC_KEY:
-        status = octa_x25519_load_key(device, &in->exchange_key, in->secret);
-        return status ? status : octa_x25519_public_key(device, output, &in->exchange_key);
-    case SHARED_SECRET:
-        return octa_x25519(device, output, &in->exchange_key, in->peer);
+        status = curve_load_exchange_key(device, &in->exchange_key, in->secret);
+        return status ? status : curve_exchange_public_key(device, output, &in->exchange_key);
+#ifdef CURVE_SIGNS
     case KEY_GENERATION:
-        status = octa_ed25519_load_key(device, &in->signing_key, in->seed);
-        return status ? status : octa_ed25519_public_key(device, output, &in->signing_key);
+        status = curve_load_signing_key(device, &in->signing_key, in->seed);
+        return status ? status : curve_signing_public_key(device, output, &in->signing_key);
     case SIGNING:
-        return octa_ed25519_sign(device, output, &in->signing_key, MESSAGE, sizeof MESSAGE, NULL);
+        return curve_sign(device, output, &in->signing_key, MESSAGE, sizeof MESSAGE, NULL);
     case VERIFICATION:
-        return octa_ed25519_verify(device, in->signature, in->signer, MESSAGE, sizeof MESSAGE,
-                                   NULL);
-    default: /* the same signature, on the empty message */
-        return octa_ed25519_verify(device, in->signature, in->signer, NULL, 0, NULL);
+        return curve_verify(device, in->signature, in->signer, MESSAGE, sizeof MESSAGE, NULL);
+    case FORGERY: /* the same signature, on the empty message */
+        return curve_verify(device, in->signature, in->signer, NULL, 0, NULL);
+#endif
+    default:
+        return curve_exchange(device, output, &in->exchange_key, in->peer);
     }
 }
 
@@ -139,13 +133,15 @@ static bool passes(octa_device *device, const char *path, uint32_t ticks[STEPS])
     struct operands in;
     from_hex(in.secret, ALICE_SECRET);
     from_hex(in.peer, BOB_PUBLIC);
+#ifdef CURVE_SIGNS
     from_hex(in.seed, SEED);
     from_hex(in.signer, SIGNER);
     from_hex(in.signature, SIGNATURE);
+#endif
 
     print(path);
     for (enum step step = PUBLIC_KEY; step < STEPS; step++) {
-        uint8_t output[OCTA_ED25519_SIGNATURE_SIZE] = {0};
+        uint8_t output[2 * CURVE_KEY_ROOM] = {0};
         const uint32_t start = platform_ticks();
         const octa_status status = call(device, step, &in, output);
         ticks[step] = platform_ticks() - start;
@@ -187,7 +183,7 @@ bool self_test_passes(void)
     }
 
     print(NEW_LINE "Microseconds a call         Software  Accelerator      Speed-up" NEW_LINE);
-    for (enum step step = PUBLIC_KEY; step < FORGERY; step++) {
+    for (enum step step = PUBLIC_KEY; step < STEPS && step != FORGERY; step++) {
         pad(print(EXPECTED[step].title), TITLE_COLUMNS);
         print_figure(tenths_of(unaided[step], TICKS_PER_MICROSECOND), ' ');
         print_figure(tenths_of(accelerated[step], TICKS_PER_MICROSECOND), ' ');

@@ -12,6 +12,7 @@ from octacurve.rtl.profiles import Profile
 from octacurve.sim.cache import progress
 from octacurve.sim.cross_compile import APPS
 from octacurve.sim.errors import ToolError, UserError
+from octacurve.sim.protocol import curve_flag
 from octacurve.sim.vexriscv_firmware import build_firmware
 from octacurve.soc.demo import TOP
 from octacurve.soc.ecp5 import CPU_MHZ, Ecp5SoC
@@ -49,8 +50,8 @@ def write_design(board: Ecp5Board, profile: Profile, core_mhz: float, folder: Pa
     """Write the SoC's Verilog and the contents of its ROM under `folder`, and return the files."""
     soc = Ecp5SoC(profile, core_mhz, board.reset_port, board.held_high)
     soc.write_headers(folder / "include")
-    rate = f"-DTICKS_PER_MICROSECOND={CPU_MHZ}U"
-    rom = build_firmware(_PROGRAM, folder / "include", [rate]) / ROM_FILE
+    flags = [f"-DTICKS_PER_MICROSECOND={CPU_MHZ}U", curve_flag(profile.curve)]
+    rom = build_firmware(_PROGRAM, folder / "include", flags) / ROM_FILE
     soc.init_rom("rom", [int(word, 16) for word in rom.read_text().split()], auto_size=True)
     soc.write_verilog(folder)
     return sorted([*folder.rglob("*.v"), *folder.glob("*.init")])

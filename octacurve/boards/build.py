@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 
+from octacurve.rtl.curves import CURVE448
 from octacurve.rtl.profiles import Profile
 from octacurve.sim.cache import progress
 from octacurve.sim.errors import UserError
@@ -13,6 +14,8 @@ from .bitstream import build_bitstream
 from .catalogue import Ecp5Board, ZynqBoard
 from .clocks import choose_clock
 from .vivado import write_project
+
+_DEFAULT_MHZ_448 = 100  # its core is slower than the others
 
 
 def build_for_board(
@@ -25,9 +28,10 @@ def build_for_board(
 ) -> None:
     """Whatever can be refused at once is, since a bitstream takes minutes."""
     is_zynq = isinstance(board, ZynqBoard)
+    default_mhz = _DEFAULT_MHZ_448 if profile.curve == CURVE448 else board.default_core_mhz
     core_mhz = choose_clock(
         (zynq if is_zynq else ecp5).CORE_CLOCKS_MHZ,
-        board.default_core_mhz if core_mhz is None else core_mhz,
+        default_mhz if core_mhz is None else core_mhz,
     )
     if load and is_zynq:
         raise UserError("--load is for ECP5 boards: a Zynq's bitstream comes from Vivado")
@@ -36,7 +40,7 @@ def build_for_board(
         raise UserError("nextpnr is missing: install Octacurve with its `ecp5` extra")
 
     folder.mkdir(parents=True, exist_ok=True)
-    progress(f"Building the {profile.name} core for a clock of {core_mhz:.1f} MHz")
+    progress(f"Building the {profile.label} core for a clock of {core_mhz:.1f} MHz")
     if isinstance(board, ZynqBoard):
         write_project(board, profile, core_mhz, folder)
         progress(f"Wrote {folder}; next, run `vivado -mode batch -source {folder / 'vivado.tcl'}`")

@@ -5,14 +5,17 @@ import shutil
 from pathlib import Path
 
 from octacurve import constraints, firmware
+from octacurve.rtl.curves import Curve
 from octacurve.rtl.profiles import Profile
 from octacurve.rtl.verilog import generate_verilog
+from octacurve.sim.protocol import curve_flag
 from octacurve.soc import zynq
 
 from .catalogue import ZynqBoard
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _PROGRAM = ("apps/compare.c", "apps/self_test.c", "linux/platform.c")
+_HEADERS = ("apps/curve.h", "apps/known_answers.h", "apps/platform.h", "apps/self_test.h")
 
 
 def write_project(board: ZynqBoard, profile: Profile, clock_mhz: float, folder: Path) -> None:
@@ -28,18 +31,17 @@ def write_project(board: ZynqBoard, profile: Profile, clock_mhz: float, folder: 
         INTERRUPT=zynq.SHARED_INTERRUPT,
         CLOCK_HZ=round(clock_mhz * 1e6),
     )
-    _write_program(folder / "software")
+    _write_program(folder / "software", profile.curve)
 
 
-def _write_program(folder: Path) -> None:
+def _write_program(folder: Path, curve: Curve) -> None:
     firmware.write_driver(folder)
-    for file in (*_PROGRAM, "apps/platform.h", "apps/self_test.h"):
+    for file in (*_PROGRAM, *_HEADERS):
         (folder / file).parent.mkdir(exist_ok=True)
         shutil.copy(firmware.ROOT / file, folder / file)
     library = [str(source.relative_to(firmware.ROOT)) for source in firmware.library_sources()]
-    _fill(
-        _TEMPLATES / "Makefile", folder / "Makefile", SOURCES=" \\\n\t".join([*_PROGRAM, *library])
-    )
+    sources = " \\\n\t".join([*_PROGRAM, *library])
+    _fill(_TEMPLATES / "Makefile", folder / "Makefile", SOURCES=sources, CURVE=curve_flag(curve))
 
 
 def _fill(template: Path, file: Path, **values: object) -> None:

@@ -8,6 +8,7 @@ from itertools import count, product
 from pathlib import Path
 
 from octacurve.rtl import regmap
+from octacurve.rtl.curves import CURVE25519, Curve
 from octacurve.rtl.profiles import Profile
 from octacurve.sim import core_model
 from octacurve.sim.cache import KeyPart, cached
@@ -44,7 +45,8 @@ _VERILATOR_FLAGS = (
 class GateLevelModel(CoreModel):
     """One running simulation of a netlist, out of reset and idle."""
 
-    def __init__(self, netlist: Netlist) -> None:
+    def __init__(self, netlist: Netlist, curve: Curve = CURVE25519) -> None:
+        self._map = regmap.RegisterMap(curve)
         pipe = subprocess.PIPE
         program = _compile(netlist)
         self._process = subprocess.Popen([program], stdin=pipe, stdout=pipe, stderr=pipe, text=True)
@@ -70,7 +72,9 @@ class GateLevelTarget(CoreTarget):
 
     def __init__(self, profile: Profile) -> None:
         super().__init__(profile)
-        self._model = self.model = GateLevelModel(ecp5.synthesise([core_verilog(profile)], TOP))
+        netlist = ecp5.synthesise([core_verilog(profile)], TOP)
+        self.model = GateLevelModel(netlist, profile.curve)
+        self._models[profile.curve] = self.model
 
 
 def _compile(netlist: Netlist) -> Path:

@@ -237,7 +237,7 @@ def test_firmware_refuses_what_it_does_not_understand_and_goes_on(firmware):
             (rewritten(framed(Ed25519Sign(SEED, b"")), 10, 9), -4),
             (rewritten(rewritten(good, 8, 6), 0, ord("A")) + encode_frame(b"Q") + good, 0),
         ]:
-            received = soc.exchange(frame, protocol.REPLY_FRAME_BYTES)
+            received = soc.exchange(frame, protocol.reply_frame_bytes(Ed25519Public.curve))
             reply = protocol.reply_in(received.strip(DELIMITER), 7)
             assert reply.status == status
     assert reply.output[:32] == PUBLIC

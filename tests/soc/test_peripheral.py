@@ -83,7 +83,7 @@ def test_svd_describes_every_word(built):
 
 def test_litex_manual_lists_the_commands(built, tmp_path):
     generate_docs(built[0], str(tmp_path), quiet=True)
-    assert "The core clamps and masks both." in (tmp_path / "octacurve.rst").read_text()
+    assert "clamped as in RFC 7748" in (tmp_path / "octacurve.rst").read_text()
 
 
 def test_each_core_has_its_own_interrupt(built):
