@@ -52,7 +52,7 @@ def test_each_operation_is_right_and_does_more_work(on, path):
             assert getattr(dear, cost) > 1.5 * getattr(cheap, cost)
 
 
-QUICK = [cases.x25519_mixed_order]
+QUICK = [cases.exchange_mixed_order]
 
 
 @pytest.mark.parametrize("family", [f if f in QUICK else full(f) for f in cases.BOUNDARIES])

@@ -67,7 +67,7 @@ def requests(prefix):
 
 def test_exchanges_match_libsodium(adaptors):
     results = set()
-    for request in requests("x25519"):
+    for request in requests("exchange"):
         try:
             expected = 0, sodium.crypto_scalarmult(request.scalar, request.u)
         except CryptoError:
