@@ -23,7 +23,8 @@ INCLUDE_DIRS = (ROOT / "include",)
 def library_sources(*, software: bool = True) -> list[Path]:
     """Return the files to compile for any CPU, with or without the software path.
 
-    They need `INCLUDE_DIRS` and the folder given to `write_headers` on the include path.
+    Without it they serve only 25519. They need `INCLUDE_DIRS` and the folder given to
+    `write_headers` on the include path.
     """
     pattern = "**/*.c" if software else "*.c"
     return sorted((ROOT / "src").glob(pattern))

@@ -1,4 +1,4 @@
-"""C headers derived from the register map, the curve, SHA-512 and the assembly's generators."""
+"""C headers derived from the register map, the curves, the hashes and the assembly's generators."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -6,11 +6,13 @@ from itertools import count, islice
 from pathlib import Path
 
 from octacurve.rtl import regmap
-from octacurve.rtl.curves import CURVE25519, MOTE_CURVES, EdwardsCurve
+from octacurve.rtl.curves import CURVE448, CURVE25519, MOTE_CURVES, EdwardsCurve
 
 from .assembly import assembly_macros
-from .c_text import WORDS, as_bytes, as_words, define, initialiser
+from .c_text import WORDS, as_words, define, initialiser
+from .keccak import keccak_macros
 from .mote_parameters import mote_parameter_macros
+from .schemes import scheme_macros
 from .tables import table_macros
 
 
@@ -27,8 +29,11 @@ def generated_headers() -> dict[str, str]:
     bodies = {
         "octacurve_registers": _registers(),
         "octacurve_sha512_constants": _sha512_constants(),
+        "octacurve_keccak_constants": keccak_macros(),
+        "octacurve_schemes": scheme_macros(),
         "octacurve_constants": _curve_constants(CURVE25519),
         "octacurve_tables": table_macros(CURVE25519),
+        "octacurve_tables_448": table_macros(CURVE448),
         "octacurve_mote_parameters": mote_parameter_macros(MOTE_CURVES),
         "octacurve_assembly": assembly_macros(),
     }
@@ -77,7 +82,6 @@ def _sha512_constants() -> Iterator[str]:
 def _curve_constants(curve: EdwardsCurve) -> Iterator[str]:
     yield "\n/* Long numbers are 32-bit words, the least significant first. */"
     yield define("curve_prime", as_words(curve.field.p))
-    yield define("curve_prime_bytes", as_bytes(curve.field.p))
     yield define("curve_a24", f"{curve.a24}U")
     yield define("curve_base_u", f"{curve.base_u}U")
     yield define("curve_d", as_words(curve.d))

@@ -1,7 +1,8 @@
 # Include this in a Makefile, add OCTACURVE_INCLUDES to the compiler's flags, and compile
 # OCTACURVE_SOURCES. octa_init_software and octa_init_with_fallback also need
-# OCTACURVE_SOFTWARE_SOURCES. The calls for Curve448 and for the mote curves each need their own
-# list, and the software's too unless OCTA_NO_SOFTWARE_448 or OCTA_NO_SOFTWARE_MOTE is defined.
+# OCTACURVE_SOFTWARE_SOURCES. The calls for Curve448 and SHAKE256 need OCTACURVE_448_SOURCES, and
+# those for the mote curves OCTACURVE_MOTE_SOURCES. Both bring their software with them, unless
+# OCTA_NO_SOFTWARE_448 or OCTA_NO_SOFTWARE_MOTE is defined.
 
 OCTACURVE_DIR := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 

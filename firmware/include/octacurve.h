@@ -101,7 +101,8 @@ typedef struct octa_device {
     const struct octa_backend *backend;
     octa_config config;
     octa_status status;
-    const struct octa_job *job;
+    uint32_t curve;
+    const struct octa_task *task;
     const struct octa_arithmetic *arithmetic;
     struct octa_protection {
         const struct octa_backend *inner;
@@ -113,7 +114,7 @@ typedef struct octa_device {
 } octa_device;
 
 /* Identifies the core, stops whatever it is doing and wipes it. Make one device for each core.
- * A core has one curve, and calls for any other return OCTA_WRONG_CURVE.
+ * A core has one curve, and calls for any other return OCTA_WRONG_CURVE. Any device can hash.
  * If this fails, every call on the device returns the same error. */
 octa_status octa_init_accelerator(octa_device *device, const octa_config *config);
 
@@ -365,19 +366,21 @@ octa_status octa_mote(octa_device *device, uint8_t *shared, const octa_mote_key 
 
 typedef struct octa_job {
     /* private */
-    octa_device *device;
-    octa_status status;
-    uint32_t command;
-    octa_status (*complete)(struct octa_job *job);
-    uint8_t *output;
-    size_t output_size;
-    uint8_t result[64];
-    uint8_t nonce[OCTA_ED25519_SCALAR_SIZE];
-    uint8_t digest[OCTA_SHA512_SIZE];
-    const octa_ed25519_key *key;
-    const void *message;
-    size_t message_size;
-    octa_signature_options options;
+    struct octa_task {
+        octa_device *device;
+        octa_status status;
+        uint8_t command;
+        uint8_t output_size;
+        bool started_twice;
+        uint8_t *output;
+        const struct octa_scheme *scheme;
+        const struct octa_signer *signer;
+        const void *key;
+        const void *message;
+        size_t message_size;
+        octa_signature_options options;
+    } task;
+    uint8_t room[5 * OCTA_ED448_PUBLIC_KEY_SIZE];
 } octa_job;
 
 octa_status octa_x25519_start(octa_device *device, octa_job *job, uint8_t shared[OCTA_X25519_SIZE],

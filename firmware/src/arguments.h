@@ -2,12 +2,16 @@
 #ifndef OCTA_ARGUMENTS_H
 #define OCTA_ARGUMENTS_H
 
-#include "octacurve.h"
+#include "scheme.h"
 
 /* An object carries its tag only while it is set up, so a wiped key can't be used as key zero. */
 #define OCTA_TAG_SHA512 0x53484135U
 #define OCTA_TAG_X25519_KEY 0x584B4559U
 #define OCTA_TAG_ED25519_KEY 0x454B4559U
+#define OCTA_TAG_SHAKE256 0x53484B45U
+#define OCTA_TAG_X448_KEY 0x58343438U
+#define OCTA_TAG_ED448_KEY 0x45343438U
+#define OCTA_TAG_MOTE_KEY 0x4D4F5400U /* plus the curve */
 
 static inline bool octa_is_buffer(const void *bytes, size_t size)
 {
@@ -25,6 +29,9 @@ static inline octa_status octa_check(const octa_device *device, bool valid)
     }
     return device->backend != NULL ? OCTA_OK : OCTA_BAD_ARGUMENT;
 }
+
+/* The same for a call of `scheme`, whose curve must be the core's if there is one. */
+octa_status octa_check_scheme(const octa_device *device, bool valid, const octa_scheme *scheme);
 
 /* Zeroes `output`, which may be null, and returns `status`. */
 static inline octa_status octa_fail(octa_status status, void *output, size_t size)

@@ -2,10 +2,11 @@
 #ifndef OCTA_BACKEND_H
 #define OCTA_BACKEND_H
 
-#include "octacurve.h"
 #include "octacurve_registers.h"
+#include "task.h"
 
-/* Operands that the command doesn't take are null. They are read only during `start`. */
+/* Operands have the sizes of the task's scheme, and are read only during `start`. Those that the
+ * command doesn't take are null. */
 typedef struct octa_request {
     uint32_t command; /* an OCTA_COMMAND_CODE_ */
     const uint8_t *scalar;
@@ -16,12 +17,12 @@ typedef struct octa_request {
 
 struct octa_backend {
     /* If this succeeds, exactly one call of `finish` or `cancel` follows. */
-    octa_status (*start)(octa_job *job, const octa_request *request);
-    bool (*busy)(const octa_job *job);
+    octa_status (*start)(octa_task *task, const octa_request *request);
+    bool (*busy)(const octa_task *task);
 
-    /* Returns the command's outcome, and leaves its result at the start of `job->result`. */
-    octa_status (*finish)(octa_job *job);
-    octa_status (*cancel)(octa_job *job);
+    /* Returns the command's outcome, and leaves its result at `octa_result`. */
+    octa_status (*finish)(octa_task *task);
+    octa_status (*cancel)(octa_task *task);
 };
 
 #endif

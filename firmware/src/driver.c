@@ -79,10 +79,10 @@ static octa_status abort_and_wipe(const octa_config *core)
 
 /* One copy, not six: flash is scarce. */
 OCTA_NOINLINE static void write_operand(const octa_config *core, uint32_t offset,
-                                        const uint8_t *bytes)
+                                        const uint8_t *bytes, size_t size)
 {
 #ifdef OCTA_CPU_RV32IM /* where joining four bytes takes ten instructions */
-    if (core->write_word == NULL && (uintptr_t)bytes % sizeof(uint32_t) == 0) {
+    if (size == OCTA_BYTES && core->write_word == NULL && (uintptr_t)bytes % 4 == 0) {
         const octa_any_word *words = (const void *)bytes;
         volatile uint32_t *operand = mapped(core, offset);
         OCTA_UNROLLED for (size_t i = 0; i < OCTA_WORDS; i++) {
@@ -91,12 +91,13 @@ OCTA_NOINLINE static void write_operand(const octa_config *core, uint32_t offset
         return;
     }
 #endif
-    for (uint32_t at = 0; at < OCTA_BYTES; at += 4) {
-        write_word(core, offset + at, octa_load_word(bytes + at));
+    for (uint32_t at = 0; at < size; at += 4) {
+        write_word(core, offset + at, at + 1 < size ? octa_load_word(bytes + at) : bytes[at]);
     }
 }
 
-static octa_status send(const octa_config *core, const octa_request *request)
+static octa_status send(const octa_config *core, const octa_scheme *scheme,
+                        const octa_request *request)
 {
     if (read_word(core, OCTA_REG_ID) != OCTA_IDENTITY) {
         return OCTA_NO_CORE;
@@ -105,17 +106,18 @@ static octa_status send(const octa_config *core, const octa_request *request)
     if (before & OCTA_STATUS_BUSY_MASK) {
         return OCTA_BUSY;
     }
-    write_operand(core, OCTA_REG_SCALAR, request->scalar);
+    const size_t size = scheme->size, random_size = scheme->random_size;
+    write_operand(core, OCTA_REG_SCALAR, request->scalar, size);
     if (request->point != NULL) {
-        write_operand(core, OCTA_REG_POINT, request->point);
+        write_operand(core, OCTA_REG_POINT, request->point, size);
     }
     if (request->signature != NULL) {
-        write_operand(core, OCTA_REG_SIGNATURE_R, request->signature);
-        write_operand(core, OCTA_REG_SIGNATURE_S, request->signature + OCTA_BYTES);
+        write_operand(core, OCTA_REG_SIGNATURE_R, request->signature, size);
+        write_operand(core, OCTA_REG_SIGNATURE_S, request->signature + size, size);
     }
     if (request->random != NULL) {
-        write_operand(core, OCTA_REG_RANDOM_SCALE, request->random);
-        write_operand(core, OCTA_REG_RANDOM_BLIND, request->random + OCTA_BYTES);
+        write_operand(core, OCTA_REG_RANDOM_SCALE, request->random, random_size);
+        write_operand(core, OCTA_REG_RANDOM_BLIND, request->random + random_size, random_size);
     }
     /* A reset would have erased part of an operand, and the command would clear the evidence. */
     if (read_state(core) != before) {
@@ -129,19 +131,25 @@ static octa_status send(const octa_config *core, const octa_request *request)
     return OCTA_OK;
 }
 
-/* Returns whether the result can be that of a `command` that succeeded. Inlined, it would leave
+/* Returns whether the result can be that of a command that succeeded. Inlined, it would leave
  * words of the result in registers that later calls push on the stack. */
-OCTA_NOINLINE static bool read_result(const octa_config *core, uint32_t command,
-                                      uint8_t result[OCTA_BYTES])
+OCTA_NOINLINE static bool read_result(const octa_config *core, octa_task *task)
 {
     /* Each word is used up at once. Any that had to outlive the loop could spill to the stack. */
     uint32_t lowest = 0, higher = 0;
-    for (uint32_t at = OCTA_BYTES; at > 0;) {
+    uint32_t at = task->scheme->size;
+    if (at % 4 != 0) {
+        at--;
+        lowest = read_word(core, OCTA_REG_RESULT + at);
+        octa_result(task)[at] = (uint8_t)lowest;
+    }
+    while (at > 0) {
         at -= 4;
         higher = octa_opaque(higher | lowest);
         lowest = read_word(core, OCTA_REG_RESULT + at);
-        octa_store_word(result + at, lowest);
+        octa_store_word(octa_result(task) + at, lowest);
     }
+    const uint32_t command = task->command;
     if (command == OCTA_COMMAND_CODE_VERIFY) {
         return lowest == OCTA_VERDICT_VALID && higher == 0;
     }
@@ -151,17 +159,17 @@ OCTA_NOINLINE static bool read_result(const octa_config *core, uint32_t command,
     return command == OCTA_COMMAND_CODE_POINT_MULTIPLY || ((lowest & ~ignored) | higher) != 0;
 }
 
-/* `command` is the plain one, even if its protected twin ran. */
-static octa_status receive(const octa_device *device, uint32_t command, uint8_t result[OCTA_BYTES])
+static octa_status receive(octa_task *task)
 {
+    const uint32_t command = task->command; /* the plain one, even if its protected twin ran */
+    const octa_device *device = task->device;
     const octa_config *core = &device->config;
     switch (await_end(core, core->max_polls, core->wait)) {
     case RUNNING:
         return OCTA_TIMEOUT;
     case ENDED(OK):
         /* The second look catches a reset that cut the result short. */
-        return read_result(core, command, result) && read_state(core) == ENDED(OK) ? OCTA_OK
-                                                                                   : OCTA_FAULT;
+        return read_result(core, task) && read_state(core) == ENDED(OK) ? OCTA_OK : OCTA_FAULT;
     case ENDED(ZERO_RESULT):
         return command == OCTA_COMMAND_CODE_EXCHANGE ? OCTA_ZERO_RESULT : OCTA_FAULT;
     case ENDED(BAD_POINT):
@@ -183,46 +191,46 @@ static void wipe_after_transport(const octa_config *core)
     }
 }
 
-static octa_status start(octa_job *job, const octa_request *request)
+static octa_status start(octa_task *task, const octa_request *request)
 {
-    octa_device *device = job->device;
+    octa_device *device = task->device;
     const octa_config *core = &device->config;
     call_hook(core, core->lock);
-    const octa_status status = device->job != NULL ? OCTA_BUSY : send(core, request);
+    const octa_status status = device->task != NULL ? OCTA_BUSY : send(core, task->scheme, request);
     wipe_after_transport(core);
     if (status == OCTA_OK) {
-        device->job = job;
+        device->task = task;
     } else {
         call_hook(core, core->unlock);
     }
     return status;
 }
 
-static bool busy(const octa_job *job)
+static bool busy(const octa_task *task)
 {
-    return job->device->job == job && read_state(&job->device->config) == RUNNING;
+    return task->device->task == task && read_state(&task->device->config) == RUNNING;
 }
 
-static octa_status release(octa_job *job)
+static octa_status release(octa_task *task)
 {
-    octa_device *device = job->device;
-    if (device->job != job) { /* a copy, or the device was set up again */
+    octa_device *device = task->device;
+    if (device->task != task) { /* a copy, or the device was set up again */
         return OCTA_BAD_ARGUMENT;
     }
     const octa_status status = abort_and_wipe(&device->config);
-    device->job = NULL;
+    device->task = NULL;
     call_hook(&device->config, device->config.unlock);
     return status;
 }
 
-static octa_status finish(octa_job *job)
+static octa_status finish(octa_task *task)
 {
-    if (job->device->job != job) {
+    if (task->device->task != task) {
         return OCTA_BAD_ARGUMENT;
     }
-    const octa_status received = receive(job->device, job->command, job->result);
-    wipe_after_transport(&job->device->config);
-    const octa_status released = release(job);
+    const octa_status received = receive(task);
+    wipe_after_transport(&task->device->config);
+    const octa_status released = release(task);
     return received != OCTA_OK ? received : released;
 }
 
@@ -236,14 +244,17 @@ static bool is_valid(const octa_config *core)
 }
 
 /* Writes nothing until it knows that the address is a core's. */
-static octa_status probe(const octa_config *core)
+static octa_status probe(octa_device *device)
 {
+    const octa_config *core = &device->config;
     if (read_word(core, OCTA_REG_ID) != OCTA_IDENTITY) {
         return OCTA_NO_CORE;
     }
-    if (FIELD(read_word(core, OCTA_REG_VERSION), VERSION_MAJOR) != OCTA_MAP_MAJOR ||
-        FIELD(read_word(core, OCTA_REG_CAPABILITIES), CAPABILITIES_CURVE) !=
-            OCTA_CAPABILITIES_CURVE_CURVE25519) {
+    if (FIELD(read_word(core, OCTA_REG_VERSION), VERSION_MAJOR) != OCTA_MAP_MAJOR) {
+        return OCTA_UNSUPPORTED;
+    }
+    device->curve = FIELD(read_word(core, OCTA_REG_CAPABILITIES), CAPABILITIES_CURVE);
+    if (device->curve < OCTA_CURVE_25519 || device->curve > OCTA_CURVE_MOTE255) {
         return OCTA_UNSUPPORTED;
     }
     return abort_and_wipe(core);
@@ -260,15 +271,19 @@ octa_status octa_init_accelerator(octa_device *device, const octa_config *config
         core->max_polls = OCTA_DEFAULT_MAX_POLLS;
     }
     call_hook(core, core->lock);
-    device->status = probe(core);
+    device->status = probe(device);
     call_hook(core, core->unlock);
     return device->status;
 }
 
+octa_curve octa_core_curve(const octa_device *device)
+{
+    return (octa_curve)(octa_check(device, true) == OCTA_OK ? device->curve : 0);
+}
+
 bool octa_is_accelerated(const octa_device *device)
 {
-    return octa_check(device, true) == OCTA_OK &&
-           (device->backend == &ACCELERATOR || device->protection.inner == &ACCELERATOR);
+    return octa_core_curve(device) != 0;
 }
 
 octa_status octa_acknowledge_interrupt(octa_device *device)

@@ -1,20 +1,26 @@
 #include "job.h"
 
+static octa_status start(octa_device *device, octa_task *task, uint8_t *product,
+                         const uint8_t *scalar, const uint8_t *point)
+{
+    const octa_request request = {OCTA_COMMAND_CODE_POINT_MULTIPLY, scalar, point, NULL, NULL};
+    const octa_status status = octa_task_open(device, task, scalar && point, product,
+                                              OCTA_ED25519_POINT_SIZE, &octa_scheme_25519);
+    return status == OCTA_OK ? octa_task_start(task, &request) : status;
+}
+
 octa_status octa_ed25519_multiply_start(octa_device *device, octa_job *job,
                                         uint8_t product[OCTA_ED25519_POINT_SIZE],
                                         const uint8_t scalar[OCTA_ED25519_SCALAR_SIZE],
                                         const uint8_t point[OCTA_ED25519_POINT_SIZE])
 {
-    const octa_request request = {OCTA_COMMAND_CODE_POINT_MULTIPLY, scalar, point, NULL, NULL};
-    const octa_status status =
-        octa_job_open(device, job, scalar && point, product, OCTA_ED25519_POINT_SIZE);
-    return status == OCTA_OK ? octa_job_start(job, &request) : status;
+    return start(device, octa_task_of(job), product, scalar, point);
 }
 
 octa_status octa_ed25519_multiply(octa_device *device, uint8_t product[OCTA_ED25519_POINT_SIZE],
                                   const uint8_t scalar[OCTA_ED25519_SCALAR_SIZE],
                                   const uint8_t point[OCTA_ED25519_POINT_SIZE])
 {
-    octa_job job;
-    return octa_job_await(&job, octa_ed25519_multiply_start(device, &job, product, scalar, point));
+    OCTA_JOB_FOR(OCTA_ED25519_POINT_SIZE) job;
+    return octa_task_await(&job.task, start(device, &job.task, product, scalar, point));
 }

@@ -4,76 +4,82 @@
 #include "words.h"
 
 /* Ends a job. Its error is kept for octa_finish, but a success can be collected only once. */
-static octa_status close_job(octa_job *job, octa_status status)
+static octa_status close_task(octa_task *task, octa_status status)
 {
     if (status != OCTA_OK) {
-        octa_wipe(job->output, job->output_size);
-    } else if (job->output_size > 0) {
-        memcpy(job->output, job->result, job->output_size);
+        octa_wipe(task->output, task->output_size);
+    } else if (task->output_size > 0) {
+        memcpy(task->output, octa_result(task), task->output_size);
     }
-    octa_wipe(job, sizeof *job);
-    job->status = status;
+    octa_wipe(task, octa_job_size(task));
+    task->status = status;
     return status;
 }
 
-static octa_status refuse(octa_job *job)
+octa_status octa_task_open(octa_device *device, octa_task *task, bool valid, uint8_t *output,
+                           size_t size, const octa_scheme *scheme)
 {
-    (void)job;
-    return OCTA_BUSY;
-}
-
-octa_status octa_job_open(octa_device *device, octa_job *job, bool valid, uint8_t *output,
-                          size_t size)
-{
-    if (job == NULL) {
+    if (task == NULL) {
         return octa_fail(OCTA_BAD_ARGUMENT, output, size);
     }
     /* Needs no lock: only the thread that owns the job can have stored its address. */
-    if (device != NULL && device->job == job) {
-        job->complete = refuse; /* or the first start's verdict could pass for this one's */
+    if (device != NULL && device->task == task) {
+        task->started_twice = true; /* or the first start's verdict could pass for this one's */
         return octa_fail(OCTA_BUSY, output, size);
     }
-    job->device = device;
-    job->status = OCTA_BAD_ARGUMENT; /* until a back end has done the work */
-    job->complete = NULL;
-    job->output = output;
-    job->output_size = size;
-    const octa_status status = octa_check(device, valid && octa_is_buffer(output, size));
-    if (status != OCTA_OK) {
-        close_job(job, status);
-    }
-    return status;
+    task->device = device;
+    task->status = OCTA_BAD_ARGUMENT; /* until a back end has done the work */
+    task->started_twice = false;
+    task->output = output;
+    task->output_size = (uint8_t)size;
+    task->scheme = scheme;
+    task->signer = NULL;
+    const octa_status status =
+        octa_check_scheme(device, valid && octa_is_buffer(output, size), scheme);
+    return status == OCTA_OK ? OCTA_OK : close_task(task, status);
 }
 
-octa_status octa_job_start(octa_job *job, const octa_request *request)
+octa_status octa_task_start(octa_task *task, const octa_request *request)
 {
-    job->command = request->command;
-    const octa_status status = job->device->backend->start(job, request);
-    return status == OCTA_OK ? OCTA_OK : close_job(job, status);
+    task->command = (uint8_t)request->command;
+    const octa_status status = task->device->backend->start(task, request);
+    return status == OCTA_OK ? OCTA_OK : close_task(task, status);
+}
+
+/* A job's device has no back end if it was set up again, and that failed. */
+octa_status octa_task_await(octa_task *task, octa_status started)
+{
+    if (started != OCTA_OK) {
+        return started;
+    }
+    const struct octa_backend *backend = task->device->backend;
+    octa_status status = backend != NULL ? backend->finish(task) : OCTA_BAD_ARGUMENT;
+    if (status == OCTA_OK && task->started_twice) {
+        status = OCTA_BUSY;
+    }
+    if (status == OCTA_OK && task->signer != NULL) {
+        status = task->signer->complete(task);
+    }
+    return close_task(task, status);
 }
 
 static bool is_open(const octa_job *job)
 {
-    return job != NULL && job->device != NULL;
+    return job != NULL && job->task.device != NULL;
 }
 
-/* A job's device has no back end if it was set up again, and that failed. */
 bool octa_poll_busy(const octa_job *job)
 {
-    return is_open(job) && job->device->backend != NULL && job->device->backend->busy(job);
+    const struct octa_backend *backend = is_open(job) ? job->task.device->backend : NULL;
+    return backend != NULL && backend->busy(&job->task);
 }
 
 octa_status octa_finish(octa_job *job)
 {
     if (!is_open(job)) {
-        return job != NULL && job->status != OCTA_OK ? job->status : OCTA_BAD_ARGUMENT;
+        return job != NULL && job->task.status != OCTA_OK ? job->task.status : OCTA_BAD_ARGUMENT;
     }
-    const struct octa_backend *backend = job->device->backend;
-    octa_status status = backend != NULL ? backend->finish(job) : OCTA_BAD_ARGUMENT;
-    if (status == OCTA_OK && job->complete != NULL) {
-        status = job->complete(job);
-    }
-    return close_job(job, status);
+    return octa_task_await(&job->task, OCTA_OK);
 }
 
 octa_status octa_cancel(octa_job *job)
@@ -81,8 +87,8 @@ octa_status octa_cancel(octa_job *job)
     if (!is_open(job)) {
         return OCTA_BAD_ARGUMENT;
     }
-    const struct octa_backend *backend = job->device->backend;
-    const octa_status status = backend != NULL ? backend->cancel(job) : OCTA_BAD_ARGUMENT;
-    close_job(job, OCTA_BAD_ARGUMENT);
+    const struct octa_backend *backend = job->task.device->backend;
+    const octa_status status = backend != NULL ? backend->cancel(&job->task) : OCTA_BAD_ARGUMENT;
+    close_task(&job->task, OCTA_BAD_ARGUMENT);
     return status;
 }

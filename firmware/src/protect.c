@@ -1,7 +1,6 @@
 /* Protection: a back end that wraps the device's own, and releases nothing on one pass alone. */
 #include "arguments.h"
 #include "backend.h"
-#include "ed25519.h"
 #include "random.h"
 #include "randomised.h"
 
@@ -14,31 +13,36 @@ static void call_hook(const octa_device *device, void (*hook)(void *context))
 
 /* The caller's buffers may change between the passes, so both read copies. These lie in parts of
  * the job that their command doesn't use, since a larger job would cost every program stack. */
-static void keep_operands(octa_job *job, const octa_request *request)
+static void keep_operands(octa_task *task, const octa_request *request)
 {
-    octa_move(job->nonce, request->scalar); /* a signature's scalar is there already */
+    const size_t size = task->scheme->size;
+    octa_move(octa_nonce(task, size), request->scalar, size); /* it may be there already */
     if (request->point != NULL) {
-        memcpy(job->result + OCTA_BYTES, request->point, OCTA_BYTES);
+        memcpy(octa_result(task) + size, request->point, size);
     }
     if (request->signature != NULL) {
-        memcpy(job->digest, request->signature, OCTA_ED25519_SIGNATURE_SIZE);
+        memcpy(octa_digest(task, size), request->signature, 2 * size);
     }
 }
 
-static octa_status start_inner(octa_job *job, const octa_request *request)
+static octa_status start_inner(octa_task *task, const octa_request *request)
 {
-    const octa_device *device = job->device;
-    job->status = OCTA_FAULT; /* a pass that is skipped must not inherit the last one's verdict */
-    return device->arithmetic != NULL ? octa_start_randomised(job, request)
-                                      : device->protection.inner->start(job, request);
+    const octa_device *device = task->device;
+    task->status = OCTA_FAULT; /* a pass that is skipped must not inherit the last one's verdict */
+    if (device->arithmetic != NULL && task->scheme->curve == OCTA_CURVE_25519) {
+        return octa_start_randomised(task, request);
+    }
+    return device->protection.inner->start(task, request);
 }
 
 /* Starts the job's command, or its protected twin, on the operands that were kept. */
-OCTA_NOINLINE static octa_status start_pass(octa_job *job)
+OCTA_NOINLINE static octa_status start_pass(octa_task *task)
 {
-    uint8_t random[2 * OCTA_BYTES];
-    octa_request request = {job->command, job->nonce, job->result + OCTA_BYTES, NULL, random};
-    switch (job->command) {
+    const size_t size = task->scheme->size;
+    uint8_t random[2 * OCTA_MOST_BYTES];
+    octa_request request = {task->command, octa_nonce(task, size), octa_result(task) + size, NULL,
+                            random};
+    switch (task->command) {
     case OCTA_COMMAND_CODE_EXCHANGE:
         request.command = OCTA_COMMAND_CODE_PROTECTED_EXCHANGE;
         break;
@@ -50,17 +54,17 @@ OCTA_NOINLINE static octa_status start_pass(octa_job *job)
         request.command = OCTA_COMMAND_CODE_PROTECTED_POINT_MULTIPLY;
         break;
     default:
-        request.signature = job->digest;
+        request.signature = octa_digest(task, size);
         request.random = NULL;
-        return start_inner(job, &request);
+        return start_inner(task, &request);
     }
-    const octa_status status = octa_draw_random(&job->device->protection, random);
-    return status == OCTA_OK ? start_inner(job, &request) : status;
+    const octa_status status = octa_draw_random(&task->device->protection, task->scheme, random);
+    return status == OCTA_OK ? start_inner(task, &request) : status;
 }
 
-static octa_status await_pass(octa_job *job, octa_status started)
+static octa_status await_pass(octa_task *task, octa_status started)
 {
-    return started == OCTA_OK ? job->device->protection.inner->finish(job) : started;
+    return started == OCTA_OK ? task->device->protection.inner->finish(task) : started;
 }
 
 /* True for what the operands decide, as opposed to a failure to compute. */
@@ -71,47 +75,66 @@ static bool is_answer(octa_status status)
 }
 
 /* A refusal is repeated too, so that a fault is not blamed on the input. */
-OCTA_NOINLINE static octa_status confirm_by_repeating(octa_job *job, octa_status first)
+static octa_status confirm_by_repeating(octa_task *task, octa_status first)
 {
-    uint8_t first_result[OCTA_BYTES];
-    memcpy(first_result, job->result, OCTA_BYTES);
-    octa_wipe(job->result, OCTA_BYTES);
-    const octa_status second = await_pass(job, start_pass(job));
+    const size_t size = task->scheme->size;
+    const bool has_result = first == OCTA_OK && task->command != OCTA_COMMAND_CODE_VERIFY;
+    uint8_t *result = octa_result(task), *first_result = octa_digest(task, size);
+    if (has_result) {
+        memcpy(first_result, result, size);
+    }
+    octa_wipe(result, size);
+    const octa_status second = await_pass(task, start_pass(task));
     if (!is_answer(second)) {
         return second;
     }
-    const bool has_result = first == OCTA_OK && job->command != OCTA_COMMAND_CODE_VERIFY;
-    const bool agree = first == second && (!has_result || octa_equal(first_result, job->result));
+    const bool agree = first == second && (!has_result || octa_equal(first_result, result, size));
     return agree ? second : OCTA_FAULT;
 }
 
-/* Completes a signature whose R has come, and verifies it. */
-OCTA_NOINLINE static octa_status confirm_by_verifying(octa_job *job)
+/* A signature made with another nonce verifies, and still gives the key away. */
+OCTA_NOINLINE static bool nonce_is_the_same(octa_task *task, const struct octa_signer *signer)
 {
-    uint8_t signature[OCTA_ED25519_SIGNATURE_SIZE], challenge[OCTA_BYTES];
-    octa_status status = job->complete(job);
-    job->complete = NULL;
+    const size_t size = task->scheme->size;
+    uint8_t nonce[OCTA_MOST_BYTES];
+    memcpy(nonce, octa_nonce(task, size), size);
+    signer->derive_nonce(task);
+    const bool same = octa_equal(nonce, octa_nonce(task, size), size) == 1;
+    octa_wipe(nonce, size);
+    octa_wipe_stack();
+    return same;
+}
+
+/* Completes a signature whose R has come, repeats both its hashes, and verifies it. */
+static octa_status confirm_by_verifying(octa_task *task)
+{
+    const size_t size = task->scheme->size;
+    const struct octa_signer *signer = task->signer;
+    task->signer = NULL;
+    octa_status status = signer->complete(task);
     if (status != OCTA_OK) {
         return status;
     }
-    if (!octa_ed25519_hash_again(job, challenge)) {
+    if (!nonce_is_the_same(task, signer)) {
         return OCTA_FAULT;
     }
-    const octa_request request = {OCTA_COMMAND_CODE_VERIFY, challenge, job->key->public_key,
-                                  signature, NULL};
-    memcpy(signature, job->result, sizeof signature); /* the verdict will take the place of R */
-    job->command = request.command;
-    status = await_pass(job, start_inner(job, &request));
-    memcpy(job->result, signature, sizeof signature);
+    uint8_t *challenge = octa_nonce(task, size), *signature = octa_digest(task, size);
+    signer->derive_challenge(task, challenge);
+    memcpy(signature, octa_result(task), 2 * size); /* the verdict will take the place of R */
+    const uint8_t *public_key = (const uint8_t *)task->key + signer->public_key_at;
+    const octa_request request = {OCTA_COMMAND_CODE_VERIFY, challenge, public_key, signature, NULL};
+    task->command = OCTA_COMMAND_CODE_VERIFY;
+    status = await_pass(task, start_inner(task, &request));
+    memcpy(octa_result(task), signature, 2 * size);
     return status == OCTA_BAD_SIGNATURE ? OCTA_FAULT : status;
 }
 
-static octa_status start(octa_job *job, const octa_request *request)
+static octa_status start(octa_task *task, const octa_request *request)
 {
-    const octa_device *device = job->device;
-    keep_operands(job, request);
+    const octa_device *device = task->device;
+    keep_operands(task, request);
     call_hook(device, device->protection.lock);
-    const octa_status status = start_pass(job);
+    const octa_status status = start_pass(task);
     octa_wipe_stack();
     if (status != OCTA_OK) {
         call_hook(device, device->protection.unlock);
@@ -119,42 +142,42 @@ static octa_status start(octa_job *job, const octa_request *request)
     return status;
 }
 
-static bool busy(const octa_job *job)
+static bool busy(const octa_task *task)
 {
-    return job->device->protection.inner->busy(job);
+    return task->device->protection.inner->busy(task);
 }
 
-static octa_status finish_both_passes(octa_job *job)
+static octa_status finish_both_passes(octa_task *task)
 {
-    octa_status status = job->device->protection.inner->finish(job);
-    if (job->output_size == OCTA_ED25519_SIGNATURE_SIZE) {
-        status = status == OCTA_OK ? confirm_by_verifying(job) : status;
+    octa_status status = task->device->protection.inner->finish(task);
+    if (task->signer != NULL) {
+        status = status == OCTA_OK ? confirm_by_verifying(task) : status;
     } else if (is_answer(status)) {
-        status = confirm_by_repeating(job, status);
+        status = confirm_by_repeating(task, status);
     }
     octa_wipe_stack();
     return status;
 }
 
-static octa_status end_and_unlock(octa_job *job, octa_status (*end)(octa_job *job))
+static octa_status end_and_unlock(octa_task *task, octa_status (*end)(octa_task *task))
 {
-    const octa_device *device = job->device;
-    const bool has_core = device->job == job; /* a copy of a job has not */
-    const octa_status status = end(job);
+    const octa_device *device = task->device;
+    const bool has_core = device->task == task; /* a copy of a job has not */
+    const octa_status status = end(task);
     if (has_core) {
         call_hook(device, device->protection.unlock);
     }
     return status;
 }
 
-static octa_status finish(octa_job *job)
+static octa_status finish(octa_task *task)
 {
-    return end_and_unlock(job, finish_both_passes);
+    return end_and_unlock(task, finish_both_passes);
 }
 
-static octa_status cancel(octa_job *job)
+static octa_status cancel(octa_task *task)
 {
-    return end_and_unlock(job, job->device->protection.inner->cancel);
+    return end_and_unlock(task, task->device->protection.inner->cancel);
 }
 
 octa_status octa_protect(octa_device *device, octa_random_source source, void *context)
@@ -164,7 +187,7 @@ octa_status octa_protect(octa_device *device, octa_random_source source, void *c
     if (status != OCTA_OK) {
         return status;
     }
-    if (source == NULL || device->job != NULL) {
+    if (source == NULL || device->task != NULL) {
         device->status = source == NULL ? OCTA_BAD_ARGUMENT : OCTA_BUSY;
         return device->status;
     }

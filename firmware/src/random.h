@@ -2,12 +2,12 @@
 #ifndef OCTA_RANDOM_H
 #define OCTA_RANDOM_H
 
-#include "octacurve.h"
+#include "scheme.h"
 #include "words.h"
 
-/* Draws the two operands of a protected command: the scale, then the blind. They are secret, below
- * 2^255, different, and not zero mod p; or the answer is OCTA_NO_RANDOMNESS. */
-octa_status octa_draw_random(const struct octa_protection *protection,
-                             uint8_t random[2 * OCTA_BYTES]);
+/* Draws the two operands of a protected command: the scale, then the blind. They are secret, no
+ * longer than p, different, and not zero mod p; or the answer is OCTA_NO_RANDOMNESS. */
+octa_status octa_draw_random(const struct octa_protection *protection, const octa_scheme *scheme,
+                             uint8_t *random);
 
 #endif

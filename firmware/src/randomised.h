@@ -5,6 +5,6 @@
 #include "backend.h"
 
 /* Stands in for the `start` of a software device's back end, whose `finish` gives the outcome. */
-octa_status octa_start_randomised(octa_job *job, const octa_request *request);
+octa_status octa_start_randomised(octa_task *task, const octa_request *request);
 
 #endif

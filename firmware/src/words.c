@@ -3,18 +3,18 @@
 #include "assembly.h"
 #include "octacurve.h"
 
-void octa_move(uint8_t to[OCTA_BYTES], const uint8_t from[OCTA_BYTES])
+void octa_move(uint8_t *to, const uint8_t *from, size_t size)
 {
-    uint8_t copy[OCTA_BYTES];
-    memcpy(copy, from, sizeof copy);
-    memcpy(to, copy, sizeof copy);
-    octa_wipe(copy, sizeof copy);
+    uint32_t copy[(OCTA_MOST_BYTES + 3) / 4]; /* words, which are copied and wiped faster */
+    memcpy(copy, from, size);
+    memcpy(to, copy, size);
+    octa_wipe(copy, size);
 }
 
-OCTA_NOINLINE uint32_t octa_equal(const uint8_t a[OCTA_BYTES], const uint8_t b[OCTA_BYTES])
+OCTA_NOINLINE uint32_t octa_equal(const uint8_t *a, const uint8_t *b, size_t size)
 {
     uint32_t difference = 0;
-    for (size_t i = 0; i < OCTA_BYTES; i++) {
+    for (size_t i = 0; i < size; i++) {
         difference = octa_opaque(difference | (uint32_t)(a[i] ^ b[i]));
     }
     return octa_is_zero(difference);

@@ -8,9 +8,12 @@
 #include "cpu.h"
 #include "secret.h"
 
-/* The size of a scalar, a field element or an encoded point. */
+/* The size of a scalar, a field element or an encoded point of 25519. */
 #define OCTA_WORDS ((size_t)8)
 #define OCTA_BYTES (4 * OCTA_WORDS)
+
+/* The longest of any curve. */
+#define OCTA_MOST_BYTES ((size_t)57)
 
 /* A word that may be part of any object. */
 #ifdef __GNUC__
@@ -53,11 +56,11 @@ static inline uint32_t octa_bit(const uint8_t *bytes, size_t index)
     return (uint32_t)bytes[index / 8] >> index % 8 & 1U;
 }
 
-/* A copy whose ends may overlap. */
-void octa_move(uint8_t to[OCTA_BYTES], const uint8_t from[OCTA_BYTES]);
+/* A copy of at most OCTA_MOST_BYTES, whose ends may overlap. */
+void octa_move(uint8_t *to, const uint8_t *from, size_t size);
 
 /* 1 if the strings are equal, else 0. */
-uint32_t octa_equal(const uint8_t a[OCTA_BYTES], const uint8_t b[OCTA_BYTES]);
+uint32_t octa_equal(const uint8_t *a, const uint8_t *b, size_t size);
 
 void octa_words_load(uint32_t *words, const uint8_t *bytes, size_t count);
 void octa_words_store(uint8_t bytes[OCTA_BYTES], const uint32_t words[OCTA_WORDS]);

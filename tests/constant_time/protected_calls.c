@@ -49,16 +49,16 @@ octa_status multiply(uint8_t *out, const uint8_t *secret, const uint8_t *point, 
 /* The time to verify a signature depends on that signature, which is about to be public. So these
  * two leave the VERIFY command out of the trace, and all that surrounds it in. */
 
-static octa_status start_unless_verifying(octa_job *job, const octa_request *request)
+static octa_status start_unless_verifying(octa_task *task, const octa_request *request)
 {
-    const subject *s = (const subject *)job->device;
-    return job->command == OCTA_COMMAND_CODE_VERIFY ? OCTA_OK : s->real->start(job, request);
+    const subject *s = (const subject *)task->device;
+    return task->command == OCTA_COMMAND_CODE_VERIFY ? OCTA_OK : s->real->start(task, request);
 }
 
-static octa_status finish_unless_verifying(octa_job *job)
+static octa_status finish_unless_verifying(octa_task *task)
 {
-    const subject *s = (const subject *)job->device;
-    return job->command == OCTA_COMMAND_CODE_VERIFY ? OCTA_OK : s->real->finish(job);
+    const subject *s = (const subject *)task->device;
+    return task->command == OCTA_COMMAND_CODE_VERIFY ? OCTA_OK : s->real->finish(task);
 }
 
 /* Gives the public key, then a signature. */

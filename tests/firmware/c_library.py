@@ -44,6 +44,11 @@ Status = _enum("octa_status")
 Variant = _enum("octa_variant")
 
 
+def calls_of(scheme):
+    """The mote curves share one set of calls."""
+    return "mote" if scheme.startswith("mote") else scheme
+
+
 def include_flags(folder):
     firmware.write_headers(folder)
     return [f"-I{include}" for include in (*firmware.INCLUDE_DIRS, folder)]
@@ -183,26 +188,33 @@ class Device:
         return output.read() if status == Status.OK else status
 
     def key(self, scheme, secret):
-        key = self.library.new(f"{scheme}_key")
-        assert self.call(f"{scheme}_load_key", key, secret) == Status.OK
+        """`scheme` is as in the calls' names, or a mote curve's name."""
+        key = self.library.new(f"{calls_of(scheme)}_key")
+        assert self.load(scheme, key, secret) == Status.OK
         return key
+
+    def load(self, scheme, key, secret):
+        curve = [curves.CURVES[scheme].code] if scheme in curves.CURVES else []
+        return self.call(f"{calls_of(scheme)}_load_key", key, *curve, secret)
 
     def run(self, request):
         """Return what `curve_cases.expected` does, or an error that no request should cause."""
+        exchange, signing = request.curve.schemes[0].lower(), f"ed{request.curve.name}"
+        size = request.curve.operand_bytes
         match request:
-            case target.X25519(scalar, u):
-                result = self.output("x25519", 32, self.key("x25519", scalar), u)
+            case target.Exchange(scalar, u):
+                result = self.output(calls_of(exchange), len(u), self.key(exchange, scalar), u)
                 return None if result is Status.ZERO_RESULT else result
             case target.Ed25519Mul(scalar, point):
-                result = self.output("ed25519_multiply", 32, scalar, point)
+                result = self.output("ed25519_multiply", size, scalar, point)
                 return None if result is Status.BAD_POINT else result
-            case target.Ed25519Public(seed):
-                return self.output("ed25519_public_key", 32, self.key("ed25519", seed))
-            case target.Ed25519Sign(seed):
-                key = self.key("ed25519", seed)
-                return self.output("ed25519_sign", 64, key, *self._message(request))
+            case target.Public(seed):
+                return self.output(f"{signing}_public_key", size, self.key(signing, seed))
+            case target.Sign(seed):
+                key = self.key(signing, seed)
+                return self.output(f"{signing}_sign", 2 * size, key, *self._message(request))
         arguments = (request.signature, request.public, *self._message(request))
-        status = self.call("ed25519_verify", *arguments)
+        status = self.call(f"{signing}_verify", *arguments)
         return {Status.OK: True, Status.BAD_SIGNATURE: False}.get(status, status)
 
     def _message(self, request):

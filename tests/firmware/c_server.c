@@ -182,6 +182,11 @@ EXPORT_SIZE(sha512_state)
 EXPORT_SIZE(x25519_key)
 EXPORT_SIZE(ed25519_key)
 EXPORT_SIZE(ed25519_verifier)
+EXPORT_SIZE(shake256_state)
+EXPORT_SIZE(x448_key)
+EXPORT_SIZE(ed448_key)
+EXPORT_SIZE(ed448_verifier)
+EXPORT_SIZE(mote_key)
 
 int main(void)
 {

@@ -12,7 +12,7 @@ static bool count(void *state, uint8_t *bytes, size_t size)
     return true;
 }
 
-octa_status protect_by_counting(octa_device *device, uint8_t state[32])
+octa_status protect_by_counting(octa_device *device, uint8_t *state)
 {
     return octa_protect(device, count, state);
 }

@@ -1,6 +1,7 @@
 """The core's registers, with the Python reference behind them, and the hooks of an RTOS."""
 
 from octacurve.rtl import regmap
+from octacurve.rtl.curves import CURVES
 from octacurve.rtl.regmap import Command, Outcome
 from octacurve.sim import reference as ref
 
@@ -12,12 +13,6 @@ def _pack(register, **fields):
     return sum(value << register.field(name).offset for name, value in fields.items())
 
 
-def _locate(offset):
-    (register,) = (r for r in regmap.REGISTERS if r.offset <= offset < r.offset + 4 * r.words)
-    assert offset % 4 == 0
-    return register, offset - register.offset
-
-
 class FakeCore:
     """Time passes only when `status` is read.
 
@@ -25,7 +20,9 @@ class FakeCore:
     a number, that is what is read, or the write is lost.
     """
 
-    def __init__(self):
+    def __init__(self, curve="25519"):
+        self.map = regmap.RegisterMap(CURVES[curve])
+        self._size = 4 * self.map.operand_words
         self.intercept = lambda register, value: None
         self.tamper = lambda outcome, result: (outcome, result)
         self.on_wait = lambda: None
@@ -64,7 +61,7 @@ class FakeCore:
         self.on_wait()
 
     def read(self, offset):
-        register, at = _locate(offset)
+        register, at = self._locate(offset)
         assert register.access != "write"
         self.accesses += 1
         if (value := self.intercept(register, None)) is not None:
@@ -77,11 +74,11 @@ class FakeCore:
         return {
             regmap.ID: regmap.IDENTITY,
             regmap.VERSION: _pack(regmap.VERSION, major=regmap.VERSION_MAJOR),
-            regmap.CAPABILITIES: _pack(regmap.CAPABILITIES, curve=regmap.CurveId.CURVE25519),
+            regmap.CAPABILITIES: _pack(regmap.CAPABILITIES, curve=self.map.curve.code),
         }[register]
 
     def write(self, offset, value):
-        register, at = _locate(offset)
+        register, at = self._locate(offset)
         assert register.access != "read"
         assert self.locks or register is regmap.EV_PENDING
         self.accesses += 1
@@ -118,31 +115,42 @@ class FakeCore:
             outcome=self.outcome if done else 0,
         )
 
-    @staticmethod
-    def _no_operands():
-        return {register: bytearray(32) for register in regmap.OPERANDS}
+    def _locate(self, offset):
+        (register,) = (
+            r for r in regmap.REGISTERS if 0 <= offset - r.offset < 4 * self.map.sized(r).words
+        )
+        assert offset % 4 == 0
+        return register, offset - register.offset
+
+    def _no_operands(self):
+        return {register: bytearray(self._size) for register in regmap.OPERANDS}
 
     def _wipe(self, outcome):
         self.operands = self._no_operands()
-        self.outcome, self.result = outcome, bytes(32)
+        self.outcome, self.result = outcome, b""
         self.polls_left, self.dirty, self.busy_write = WIPE_POLLS, False, 0
 
     def _execute(self, command):
-        scalar, point, r, s, *random = map(bytes, self.operands.values())
-        scale, blind = (ref.to_int(each) & ref.LOW_255_BITS for each in random)
+        assert command in self.map.commands
+        curve = self.map.curve
+        assert not any(any(each[curve.operand_bytes :]) for each in self.operands.values())
+        operands = (bytes(each[: curve.operand_bytes]) for each in self.operands.values())
+        scalar, point, r, s, *random = operands
+        scale, blind = (ref.to_int(each) % 2**curve.field.bits for each in random)
         self.commands.append((command, scale, blind))
-        if command in _PLAIN and not (scale % ref.P and blind):
-            return Outcome.NO_RANDOMNESS, bytes(32)
+        if command in _PLAIN and not (scale % curve.field.p and blind):
+            return Outcome.NO_RANDOMNESS, b""
         command = _PLAIN.get(command, command)
         if command == Command.EXCHANGE:
-            shared = ref.x25519(scalar, point)
+            shared = ref.MONTGOMERY[curve.name].exchange(scalar, point)
             return Outcome.OK if any(shared) else Outcome.ZERO_RESULT, shared
+        edwards = ref.EDWARDS[curve.name]
         if command == Command.VERIFY:
-            assert ref.to_int(scalar) < ref.L
-            valid = ref.verify_equation(point, r + s, ref.to_int(scalar))
+            assert ref.to_int(scalar) < curve.order
+            valid = edwards.verify_equation(point, r + s, ref.to_int(scalar))
             outcome = Outcome.OK if valid else Outcome.BAD_SIGNATURE
-            return outcome, ref.to_bytes(regmap.VERDICT_VALID)
+            return outcome, edwards.to_bytes(regmap.VERDICT_VALID)
         if command == Command.BASE_MULTIPLY:
-            point = ref.encode(ref.BASE)
-        product = ref.ed25519_mul(scalar, point)
+            point = edwards.encode(edwards.base)
+        product = edwards.mul(scalar, point)
         return Outcome.OK if product else Outcome.BAD_POINT, product

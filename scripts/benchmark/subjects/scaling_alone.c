@@ -7,27 +7,27 @@
 
 static const struct octa_backend *plain;
 
-OCTA_NOINLINE static octa_status exchange(octa_job *job, const octa_request *request)
+OCTA_NOINLINE static octa_status exchange(octa_task *task, const octa_request *request)
 {
     uint8_t random[2 * OCTA_BYTES], clamped[OCTA_BYTES];
     octa_fe scale;
     const struct octa_protection protection = {.source = draw_quickly};
-    const octa_status status = octa_draw_random(&protection, random);
+    const octa_status status = octa_draw_random(&protection, task->scheme, random);
     if (status != OCTA_OK) {
         return status;
     }
     octa_words_load(scale.word, random, OCTA_WORDS);
     memcpy(clamped, request->scalar, sizeof clamped);
     octa_scalar_clamp(clamped);
-    return octa_ladder(job->result, clamped, OCTA_FIELD_BITS, request->point, &scale);
+    return octa_ladder(octa_result(task), clamped, OCTA_FIELD_BITS, request->point, &scale);
 }
 
-static octa_status start(octa_job *job, const octa_request *request)
+static octa_status start(octa_task *task, const octa_request *request)
 {
     if (request->command != OCTA_COMMAND_CODE_EXCHANGE) {
-        return plain->start(job, request);
+        return plain->start(task, request);
     }
-    job->status = exchange(job, request);
+    task->status = exchange(task, request);
     octa_wipe_stack();
     return OCTA_OK;
 }

@@ -1,0 +1,19 @@
+#include "schemes.h"
+
+#include "octacurve_schemes.h"
+#include "software.h"
+
+#ifdef OCTA_NO_SOFTWARE_448
+#define SOFTWARE NULL
+#else
+#define SOFTWARE run_in_software
+
+static octa_status run_in_software(octa_curve curve, const octa_request *request, uint8_t *result)
+{
+    (void)curve;
+    return octa_software_448(request, result);
+}
+#endif
+
+const octa_scheme octa_scheme_x448 = {OCTA_SCHEME_X448, .software = SOFTWARE};
+const octa_scheme octa_scheme_ed448 = {OCTA_SCHEME_ED448, .software = SOFTWARE};

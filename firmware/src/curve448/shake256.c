@@ -1,0 +1,128 @@
+/* SHAKE256 (FIPS 202). The state's bytes are those of its lanes, the least significant first. */
+#include "shake256.h"
+
+#include "../arguments.h"
+#include "../words.h"
+
+#define RATE 136U
+
+/* These two shift only words: a 32-bit CPU would call a library to shift a lane by a variable. */
+
+static void add_byte(octa_shake256_state *state, size_t at, uint32_t byte)
+{
+    const uint64_t word = byte << 8 * (at % 4);
+    state->lane[at / 8] ^= at % 8 < 4 ? word : word << 32;
+}
+
+static uint8_t byte_at(const octa_shake256_state *state, size_t at)
+{
+    const uint64_t lane = state->lane[at / 8];
+    return (uint8_t)(octa_opaque((uint32_t)(at % 8 < 4 ? lane : lane >> 32)) >> 8 * (at % 4));
+}
+
+void octa_shake_begin(octa_shake256_state *state)
+{
+    memset(state, 0, sizeof *state);
+    state->tag = OCTA_TAG_SHAKE256;
+}
+
+void octa_shake_absorb(octa_shake256_state *state, const void *piece, size_t size)
+{
+    const uint8_t *bytes = piece;
+    uint32_t used = state->used;
+    while (size > 0) {
+        const uint32_t taken = used % 8 == 0 && size >= 8 ? 8 : 1;
+        if (taken == 8) {
+            const uint64_t high = octa_load_word(bytes + 4);
+            state->lane[used / 8] ^= high << 32 | octa_load_word(bytes);
+        } else {
+            add_byte(state, used, *bytes);
+        }
+        bytes += taken;
+        size -= taken;
+        used += taken;
+        if (used == RATE) {
+            octa_keccak_permute(state->lane);
+            used = 0;
+        }
+    }
+    state->used = used;
+}
+
+void octa_shake_end(octa_shake256_state *state, uint8_t *digest, size_t digest_size)
+{
+    add_byte(state, state->used, 0x1F); /* SHAKE's suffix, and the first bit of the padding */
+    add_byte(state, RATE - 1, 0x80);
+    for (size_t i = 0, at = RATE; i < digest_size; i++, at++) {
+        if (at == RATE) {
+            octa_keccak_permute(state->lane);
+            at = 0;
+        }
+        digest[i] = byte_at(state, at);
+    }
+    octa_wipe(state, sizeof *state);
+}
+
+OCTA_NOINLINE void octa_shake(uint8_t *digest, size_t digest_size, const void *message, size_t size)
+{
+    octa_shake256_state state;
+    octa_shake_begin(&state);
+    octa_shake_absorb(&state, message, size);
+    octa_shake_end(&state, digest, digest_size);
+}
+
+static bool is_open(const octa_shake256_state *state)
+{
+    return state != NULL && state->tag == OCTA_TAG_SHAKE256;
+}
+
+octa_status octa_shake256(octa_device *device, uint8_t *digest, size_t digest_size,
+                          const void *message, size_t size)
+{
+    const octa_status status =
+        octa_check(device, octa_is_buffer(digest, digest_size) && octa_is_buffer(message, size));
+    if (status != OCTA_OK) {
+        return octa_fail(status, digest, digest_size);
+    }
+    octa_shake(digest, digest_size, message, size);
+    octa_wipe_stack();
+    return OCTA_OK;
+}
+
+octa_status octa_shake256_init(octa_device *device, octa_shake256_state *state)
+{
+    const octa_status status = octa_check(device, state != NULL);
+    if (status != OCTA_OK) {
+        return octa_fail(status, state, sizeof *state);
+    }
+    octa_shake_begin(state);
+    return OCTA_OK;
+}
+
+octa_status octa_shake256_update(octa_device *device, octa_shake256_state *state, const void *piece,
+                                 size_t size)
+{
+    const octa_status status = octa_check(device, is_open(state) && octa_is_buffer(piece, size));
+    if (status != OCTA_OK) {
+        return octa_fail(status, state, sizeof *state);
+    }
+    octa_shake_absorb(state, piece, size);
+    if (state->used < size) { /* the state was permuted */
+        octa_wipe_stack();
+    }
+    return OCTA_OK;
+}
+
+octa_status octa_shake256_final(octa_device *device, uint8_t *digest, size_t digest_size,
+                                octa_shake256_state *state)
+{
+    const octa_status status =
+        octa_check(device, is_open(state) && octa_is_buffer(digest, digest_size));
+    if (status != OCTA_OK) {
+        octa_wipe(state, sizeof *state);
+        return octa_fail(status, digest, digest_size);
+    }
+    octa_shake_end(state, digest, digest_size);
+    octa_wipe_stack();
+    return OCTA_OK;
+}

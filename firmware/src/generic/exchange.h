@@ -1,0 +1,59 @@
+/* Key exchange (RFC 7748) on any Montgomery curve. The back end clamps the scalar and masks u.
+ *
+ * A file includes this once, after it has defined:
+ *   CALL(suffix)    the public name that ends with `suffix`
+ *   MOST_BYTES      the size of the longest key
+ *   DECLARED_SIZE   the size that octacurve.h gives the buffers, if any
+ *   is_loaded(key)  whether a key, which may be null, is set up
+ *   scheme_of(key)  its scheme; or if it is not set up, the shortest
+ */
+#include "../arguments.h"
+#include "../job.h"
+#include "../words.h"
+
+typedef CALL(_key) exchange_key;
+
+static octa_status load_key(const octa_device *device, exchange_key *key, const uint8_t *secret,
+                            const octa_scheme *scheme, uint32_t tag)
+{
+    const octa_status status = octa_check_scheme(device, key && secret, scheme);
+    if (status != OCTA_OK) {
+        return octa_fail(status, key, sizeof *key);
+    }
+    octa_move(key->scalar, secret, scheme->size);
+    key->tag = tag;
+    return OCTA_OK;
+}
+
+static inline octa_status start(octa_device *device, octa_task *task, uint8_t *shared,
+                                const exchange_key *key, const uint8_t *peer)
+{
+    const octa_scheme *scheme = scheme_of(key);
+    const octa_status status =
+        octa_task_open(device, task, is_loaded(key) && peer, shared, scheme->size, scheme);
+    if (status != OCTA_OK) {
+        return status;
+    }
+    const octa_request request = {OCTA_COMMAND_CODE_EXCHANGE, key->scalar, peer, NULL, NULL};
+    return octa_task_start(task, &request);
+}
+
+octa_status CALL(_start)(octa_device *device, octa_job *job, uint8_t shared[DECLARED_SIZE],
+                         const exchange_key *key, const uint8_t peer[DECLARED_SIZE])
+{
+    return start(device, octa_task_of(job), shared, key, peer);
+}
+
+octa_status CALL()(octa_device *device, uint8_t shared[DECLARED_SIZE], const exchange_key *key,
+                   const uint8_t peer[DECLARED_SIZE])
+{
+    OCTA_JOB_FOR(MOST_BYTES) job;
+    return octa_task_await(&job.task, start(device, &job.task, shared, key, peer));
+}
+
+octa_status CALL(_public_key)(octa_device *device, uint8_t public_key[DECLARED_SIZE],
+                              const exchange_key *key)
+{
+    const uint8_t base_point[MOST_BYTES] = {scheme_of(key)->base_u};
+    return CALL()(device, public_key, key, base_point);
+}

@@ -1,0 +1,29 @@
+/* What tells one curve's calls from another's in the code that they share. */
+#ifndef OCTA_SCHEME_H
+#define OCTA_SCHEME_H
+
+#include "octacurve.h"
+
+struct octa_request;
+
+typedef struct octa_scheme {
+    uint8_t curve;
+    uint8_t size; /* of a scalar, a point or a result: whole words, and at most one byte more */
+    uint8_t base_u;
+
+    /* p has k bits. A random operand has room for k + 1, and `top_mask` leaves it k. */
+    uint8_t random_size;
+    uint8_t top_mask;
+
+    /* p = 2^k - 1 - gap * 256^gap_at */
+    uint8_t gap_at;
+    uint16_t gap;
+
+    /* Runs any command on the CPU, and wipes the stack. Only the calls of a scheme refer to it, so
+     * only they link its software. Null for 25519, whose software comes with the device. */
+    octa_status (*software)(octa_curve curve, const struct octa_request *request, uint8_t *result);
+} octa_scheme;
+
+extern const octa_scheme octa_scheme_25519;
+
+#endif

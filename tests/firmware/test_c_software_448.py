@@ -1,0 +1,154 @@
+"""The core's commands for Curve448 in software, below the protocol code."""
+
+import random
+import struct
+from functools import cache
+
+import pytest
+from c_library import NULL, SANITIZED, Library, Status
+
+from octacurve import firmware
+from octacurve.rtl.regmap import PROTECTED, Command
+from octacurve.sim import reference as ref
+
+ED, MONTGOMERY = ref.ED448, ref.CURVE448
+P, L, TOP = ED.p, ED.order, 2**ED.bits
+SPARE = 0xFF * TOP  # the bits of a 57th byte
+ORDER_4 = ref.Point(1, 0)
+MIXED = ED.add(ED.base, ORDER_4)
+ON_TWIST = 6
+RNG = random.Random(448)
+SCALARS = [
+    *(1, 2, 3, L - 1, L - 2, 2**445, 2**445 - 1, 2**446 // 3, 2**445 - 2**6, 2**8 - 2**3),
+    *(RNG.randrange(L) for _ in range(2)),
+]
+
+
+def encoded(point):
+    return ref.to_int(ED.encode(point))
+
+
+@cache
+def multiple(scalar, point=ED.base):
+    return encoded(ED.multiply(scalar, point))
+
+
+def request_of(library, command, scalar, point=None, signature=(), randomness=()):
+    """Return the request, and a block for its result. Each operand has exactly its size."""
+    size = MONTGOMERY.size if command.name.endswith("EXCHANGE") else ED.size
+
+    def place(values, each):
+        content = b"".join(ref.to_bytes(value, each) for value in values if value is not None)
+        return library.new(content).address if content else NULL
+
+    operands = place([scalar], size), place([point], size)
+    operands += place(signature, ED.size), place(randomness, ED.size)
+    request = library.new(struct.pack(f"I4{library.POINTER}", command.value, *operands))
+    return request, library.new(size)
+
+
+def run(library, command, *operands, **more):
+    """Return the result, or the status if there is none."""
+    request, result = request_of(library, command, *operands, **more)
+    status = library.call("software_448", request, result)
+    has_result = status == Status.OK and command not in (Command.VERIFY, Command.WIPE)
+    return ref.to_int(result.read()) if has_result else status
+
+
+def verdict(library, k, a, r, s):
+    return run(library, Command.VERIFY, k, a, signature=(r, s))
+
+
+def shared(scalar, u):
+    return MONTGOMERY.ladder(MONTGOMERY.clamp(ED.to_bytes(scalar)), u) or Status.ZERO_RESULT
+
+
+@pytest.fixture(params=["large", pytest.param("small", marks=pytest.mark.full)])
+def each_size(request):
+    flags = firmware.library_flags(request.param)
+    with Library((*SANITIZED, *flags)) as library:
+        yield library
+
+
+@pytest.mark.parametrize("u", [0, 1, P - 1, P, P + 1, 5, ON_TWIST, TOP - 1], ids=range(8))
+def test_exchange(library, u):
+    assert MONTGOMERY.ladder(4 * L, ON_TWIST)
+    rng = random.Random(u)
+    for scalar, blind in ((0, TOP - 1), (TOP - 1, 2**64), (rng.getrandbits(448), 3)):
+        randomness = rng.getrandbits(448) | SPARE, blind | SPARE
+        assert run(library, Command.EXCHANGE, scalar, u) == shared(scalar, u)
+        protected = run(library, Command.PROTECTED_EXCHANGE, scalar, u, randomness=randomness)
+        assert protected == shared(scalar, u)
+
+
+def test_comb(each_size):
+    for scalar in (0, L, L + 1, 4 * L, TOP - 2, TOP - 1, *SCALARS):
+        assert run(each_size, Command.BASE_MULTIPLY, scalar | SPARE) == multiple(scalar)
+
+
+@pytest.mark.parametrize("command", [Command.BASE_MULTIPLY, Command.POINT_MULTIPLY])
+def test_shares_give_the_plain_answer(library, command):
+    """A share may exceed the scalar by more than the number of points."""
+    point = ED.base if command is Command.BASE_MULTIPLY else MIXED
+    pairs = [(0, TOP - 1), (0, 4 * L), (0, 4 * L + 1), (1, P), (1, 1), (1, 2), (TOP - 1, 1)]
+    for scalar, share in (*pairs, (SCALARS[-1], SCALARS[-2])):
+        operands, expected = (scalar | SPARE, encoded(MIXED)), multiple(scalar, point)
+        randomness = P + 1 + scalar % 7 | SPARE, share | SPARE
+        assert run(library, command, *operands) == expected
+        assert run(library, PROTECTED[command], *operands, randomness=randomness) == expected
+
+
+@pytest.mark.parametrize("command", PROTECTED.values())
+def test_zero_is_not_randomness(library, command):
+    for randomness in ((0, 1), (P, 1), (SPARE, 1), (1, 0), (1, SPARE)):
+        assert run(library, command, 1, 1, randomness=randomness) == Status.NO_RANDOMNESS
+
+
+def test_only_a_canonical_point_is_multiplied(library):
+    sign, off_curve = 1 << ED.sign_bit, next(y for y in range(9) if not ED.decode(ED.to_bytes(y)))
+    strays = (encoded(ED.base) | 1 << bit for bit in range(ED.bits, ED.sign_bit))
+    for point in (*strays, P, P + 1, 1 | sign, P - 1 | sign, off_curve):
+        assert run(library, Command.POINT_MULTIPLY, 1, point) == Status.BAD_POINT
+        protected = run(library, Command.PROTECTED_POINT_MULTIPLY, 1, point, randomness=(2, 3))
+        assert protected == Status.BAD_POINT
+    for point in (0, sign, 1, P - 1):
+        assert run(library, Command.POINT_MULTIPLY, 5, point) == point
+
+
+def test_windows(each_size):
+    secret = SCALARS[-1]
+    for k, s in zip((0, *SCALARS), (*SCALARS, 0), strict=True):
+        points = multiple(secret), multiple(s - k * secret)
+        assert verdict(each_size, k, *points, s) == Status.OK
+        assert verdict(each_size, (k + 1) % L, *points, s) == Status.BAD_SIGNATURE
+
+
+def test_the_equation_is_cofactorless_and_its_operands_are_read_whole(library):
+    k, s = SCALARS[-2:]
+
+    def commitment(k, a):
+        return ED.add(ED.multiply(s, ED.base), ED.multiply(-k, a))
+
+    a, r = encoded(MIXED), encoded(commitment(k, MIXED))
+    assert verdict(library, k, a, r, s) == Status.OK
+    forgeries = [
+        (k, a, encoded(ED.add(commitment(k, MIXED), ORDER_4)), s),
+        (k, a, r ^ 1 << ED.sign_bit, s),
+        (k, a, r | TOP, s),
+        (k, a | TOP, r, s),
+        (k, a, r, s + L),
+        (k, a, r, s | TOP),
+        (k | TOP, a, r, s),
+        (L, encoded(ED.base), multiple(s), s),
+        (k, encoded(ORDER_4), encoded(commitment(k, ORDER_4)), s),
+        (k, encoded(ED.base), encoded(ref.NEUTRAL), k),
+        (1, a, encoded(ED.negate(ORDER_4)), 1),
+    ]
+    for forgery in forgeries:
+        assert verdict(library, *forgery) == Status.BAD_SIGNATURE
+
+
+def test_wipe_succeeds_and_an_unknown_command_does_not(library):
+    assert run(library, Command.WIPE, None) == Status.OK
+    unknown = library.new(struct.pack("I4Q", 0xFF, *[NULL] * 4))
+    assert library.call("software_448", unknown, NULL) == Status.UNSUPPORTED
