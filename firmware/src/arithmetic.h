@@ -14,11 +14,11 @@ struct octa_arithmetic {
     void (*fe_multiply)(octa_fe *out, const octa_fe *a, const octa_fe *b);
     uint32_t (*fe_is_zero)(const octa_fe *a);
 
-    bool (*point_decode)(octa_point *p, const uint8_t bytes[OCTA_BYTES]);
+    bool (*point_decode)(octa_point *p, const uint8_t bytes[OCTA_POINT_BYTES]);
     void (*addend_from_point)(octa_addend *out, const octa_point *p);
     void (*point_add)(octa_point *p, int sign, const octa_addend *q, const octa_fe *q_z);
     void (*point_normalise)(octa_point *p);
-    void (*point_encode)(uint8_t bytes[OCTA_BYTES], const octa_point *p);
+    void (*point_encode)(uint8_t bytes[OCTA_POINT_BYTES], const octa_point *p);
 
     octa_status (*ladder)(uint8_t result[OCTA_BYTES], const uint8_t *scalar, size_t bits,
                           const uint8_t u[OCTA_BYTES], const octa_fe *scale);

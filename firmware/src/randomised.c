@@ -1,13 +1,13 @@
 /* The scale multiplies every coordinate of the running points, which leaves them the same points.
- * The blind turns the scalar into other numbers that give the same product. */
+ * The blind turns the scalar into other numbers that give the same product.
+ * Like the files of software/, this is compiled once for each curve. */
 #include "randomised.h"
 
 #include "arithmetic.h"
-#include "octacurve_constants.h"
-#include "scalar.h"
+#include "software/constants.h"
 
 #define FACTOR_RANDOM_WORDS 2U
-#define BLINDED_BITS (OCTA_CURVE_TWIST_SAFE_ORDER_BITS + 32 * FACTOR_RANDOM_WORDS + 1)
+#define BLINDED_BITS (OCTA_GROUP_TWIST_SAFE_ORDER_BITS + 32 * FACTOR_RANDOM_WORDS + 1)
 
 /* blinded = the clamped scalar + r * n, where r is a 1 and then 64 random bits. A multiple of L
  * would not do for n: u may be on the twist. */
@@ -15,7 +15,7 @@ OCTA_NOINLINE static void blind_scalar(uint8_t blinded[3 * OCTA_BYTES],
                                        const uint8_t scalar[OCTA_BYTES],
                                        const uint8_t blind[OCTA_BYTES])
 {
-    static const uint32_t ORDER[2 * OCTA_WORDS] = OCTA_CURVE_TWIST_SAFE_ORDER;
+    static const uint32_t ORDER[2 * OCTA_WORDS] = OCTA_GROUP_TWIST_SAFE_ORDER;
     uint32_t factor[OCTA_FACTOR_WORDS] = {[FACTOR_RANDOM_WORDS] = 1};
     uint32_t sum[2 * OCTA_WORDS + OCTA_FACTOR_WORDS] = {0};
     memcpy(blinded, scalar, OCTA_BYTES);
@@ -34,24 +34,27 @@ OCTA_NOINLINE static octa_status exchange(const struct octa_arithmetic *math,
     uint8_t blinded[3 * OCTA_BYTES];
     octa_fe scale;
     octa_words_load(scale.word, request->random, OCTA_WORDS);
-    blind_scalar(blinded, request->scalar, request->random + OCTA_BYTES);
+    blind_scalar(blinded, request->scalar, request->random + OCTA_POINT_BYTES);
     return math->ladder(result, blinded, BLINDED_BITS, request->point, &scale);
 }
 
-/* other = scalar - share mod 8L, which suits a point of any order, and may take all 256 bits.
- * L is so near a power of two that adding a short multiple would leave the top half as it is. */
+/* other = scalar - share mod the number of points, which suits a point of any order, and may fill
+ * the words. L is so near a power of two that adding a short multiple would leave the top half as
+ * it is. */
 OCTA_NOINLINE static void other_share(uint8_t other[OCTA_BYTES], const uint8_t scalar[OCTA_BYTES],
                                       const uint8_t share[OCTA_BYTES])
 {
-    static const uint32_t POINTS[OCTA_WORDS] = OCTA_CURVE_POINTS;
-    uint32_t whole[OCTA_WORDS], part[OCTA_WORDS], rest[OCTA_WORDS], wrapped[OCTA_WORDS];
-    octa_words_load(whole, scalar, OCTA_WORDS);
-    whole[OCTA_WORDS - 1] &= OCTA_FIELD_TOP_MASK;
+    static const uint32_t MINUS_POINTS[OCTA_WORDS] = OCTA_GROUP_MINUS_POINTS;
+    uint32_t rest[OCTA_WORDS], part[OCTA_WORDS];
+    octa_words_load(rest, scalar, OCTA_WORDS);
+    rest[OCTA_WORDS - 1] &= OCTA_FIELD_TOP_MASK;
     octa_words_load(part, share, OCTA_WORDS);
-    octa_words_subtract(wrapped, part, whole);
-    octa_words_subtract(wrapped, POINTS, wrapped);
-    const uint32_t borrow = octa_words_subtract(rest, whole, part);
-    octa_words_copy_if(rest, wrapped, borrow);
+    uint32_t negative = octa_words_subtract(rest, rest, part);
+    for (size_t pass = 0; pass < OCTA_GROUP_WRAPS; pass++) {
+        const uint32_t stays_negative = octa_words_subtract(part, rest, MINUS_POINTS);
+        octa_words_copy_if(rest, part, negative);
+        negative &= stays_negative;
+    }
     octa_words_store(other, rest);
 }
 
@@ -68,26 +71,27 @@ static void multiply_share(const struct octa_arithmetic *math, octa_point *total
     }
 }
 
-/* y^2 - x^2 - d x^2 y^2 = 1, for a normalised point. A z of zero has become (0, 0), which fails. */
+/* y^2 + a x^2 - d x^2 y^2 = 1, for a normalised point. A z of zero gives (0, 0), which fails. */
 OCTA_NOINLINE static bool is_on_curve(const struct octa_arithmetic *math, const octa_point *p)
 {
-    static const octa_fe D = {OCTA_CURVE_D}, ONE = {{1}};
+    static const octa_fe EDWARDS_D = {OCTA_EDWARDS_D}, ONE = {{1}};
     octa_fe xx, rest, product;
     math->fe_multiply(&xx, &p->x, &p->x);
     math->fe_multiply(&rest, &p->y, &p->y);
     math->fe_multiply(&product, &xx, &rest);
-    math->fe_multiply(&product, &product, &D);
-    math->fe_subtract(&rest, &rest, &xx);
+    math->fe_multiply(&product, &product, &EDWARDS_D);
+    octa_fe *side = OCTA_EDWARDS_A < 0 ? &rest : &product;
+    math->fe_subtract(side, side, &xx);
     math->fe_subtract(&rest, &rest, &product);
     math->fe_subtract(&rest, &rest, &ONE);
     return math->fe_is_zero(&rest) == 1;
 }
 
 OCTA_NOINLINE static octa_status multiply_in_shares(const struct octa_arithmetic *math,
-                                                    uint8_t result[OCTA_BYTES],
+                                                    uint8_t result[OCTA_POINT_BYTES],
                                                     const octa_request *request)
 {
-    const uint8_t *share = request->random + OCTA_BYTES;
+    const uint8_t *share = request->random + OCTA_POINT_BYTES;
     uint8_t other[OCTA_BYTES];
     octa_point total, aside;
     octa_addend addend;
@@ -117,17 +121,19 @@ OCTA_NOINLINE static octa_status multiply_in_shares(const struct octa_arithmetic
     return OCTA_OK;
 }
 
-octa_status octa_start_randomised(octa_job *job, const octa_request *request)
+#ifndef OCTA_SOFTWARE_448
+octa_status octa_start_randomised(octa_task *task, const octa_request *request)
 {
-    const octa_device *device = job->device;
+    const octa_device *device = task->device;
     octa_status status = OCTA_OK;
     if (request->command == OCTA_COMMAND_CODE_VERIFY) {
-        status = device->protection.inner->start(job, request);
+        status = device->protection.inner->start(task, request);
     } else if (request->command == OCTA_COMMAND_CODE_PROTECTED_EXCHANGE) {
-        job->status = exchange(device->arithmetic, job->result, request);
+        task->status = exchange(device->arithmetic, octa_result(task), request);
     } else {
-        job->status = multiply_in_shares(device->arithmetic, job->result, request);
+        task->status = multiply_in_shares(device->arithmetic, octa_result(task), request);
     }
     octa_wipe_deep_stack(); /* after verifying too: a faulty signature of our own is a secret */
     return status;
 }
+#endif

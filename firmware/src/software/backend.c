@@ -1,64 +1,44 @@
 /* The back end that computes on the CPU. It never changes the device, so it takes no lock. */
 #include "../backend.h"
 
-#include "../arithmetic.h"
 #include "../secret.h"
-#include "commands.h"
+#ifndef OCTA_NO_SOFTWARE_25519
+#include "dispatch.h"
+#endif
 
-static const struct octa_arithmetic ARITHMETIC = {
-    .fe_subtract = octa_fe_subtract,
-    .fe_multiply = octa_fe_multiply,
-    .fe_is_zero = octa_fe_is_zero,
-    .point_decode = octa_point_decode,
-    .addend_from_point = octa_addend_from_point,
-    .point_add = octa_point_add,
-    .point_normalise = octa_point_normalise,
-    .point_encode = octa_point_encode,
-    .ladder = octa_ladder,
-    .comb = octa_comb,
-    .double_and_add = octa_double_and_add,
-};
-
-static octa_status run(const octa_request *request, uint8_t result[OCTA_BYTES])
+static octa_status start(octa_task *task, const octa_request *request)
 {
-    switch (request->command) {
-    case OCTA_COMMAND_CODE_EXCHANGE:
-        return octa_software_x25519(result, request->scalar, request->point);
-    case OCTA_COMMAND_CODE_BASE_MULTIPLY:
-        octa_software_base_multiply(result, request->scalar);
+    const octa_scheme *scheme = task->scheme;
+#ifndef OCTA_NO_SOFTWARE_25519
+    if (scheme->curve == OCTA_CURVE_25519) {
+        task->status = run(request, octa_result(task));
+        if (request->command != OCTA_COMMAND_CODE_VERIFY) {
+            octa_wipe_stack();
+        }
         return OCTA_OK;
-    case OCTA_COMMAND_CODE_POINT_MULTIPLY:
-        return octa_software_point_multiply(result, request->scalar, request->point);
-    case OCTA_COMMAND_CODE_VERIFY:
-        return octa_software_verify(request->scalar, request->point, request->signature);
-    default:
-        return OCTA_UNSUPPORTED;
     }
-}
-
-static octa_status start(octa_job *job, const octa_request *request)
-{
-    job->status = run(request, job->result);
-    if (request->command != OCTA_COMMAND_CODE_VERIFY) {
-        octa_wipe_stack();
+#endif
+    if (scheme->software == NULL) {
+        return OCTA_WRONG_CURVE;
     }
+    task->status = scheme->software((octa_curve)scheme->curve, request, octa_result(task));
     return OCTA_OK;
 }
 
-static bool busy(const octa_job *job)
+static bool busy(const octa_task *task)
 {
-    (void)job;
+    (void)task;
     return false;
 }
 
-static octa_status finish(octa_job *job)
+static octa_status finish(octa_task *task)
 {
-    return job->status;
+    return task->status;
 }
 
-static octa_status cancel(octa_job *job)
+static octa_status cancel(octa_task *task)
 {
-    (void)job;
+    (void)task;
     return OCTA_OK;
 }
 
@@ -69,6 +49,9 @@ octa_status octa_init_software(octa_device *device, const octa_config *config)
     if (device == NULL) {
         return OCTA_BAD_ARGUMENT;
     }
-    *device = (octa_device){.backend = &SOFTWARE, .arithmetic = &ARITHMETIC};
+    *device = (octa_device){.backend = &SOFTWARE};
+#ifndef OCTA_NO_SOFTWARE_25519
+    device->arithmetic = &ARITHMETIC;
+#endif
     return OCTA_OK;
 }

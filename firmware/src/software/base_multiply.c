@@ -1,22 +1,27 @@
 /* Multiples of the base point by a signed comb (Hamburg, "Fast and compact elliptic-curve
  * cryptography"). Every bit stands for +1 or -1, so no digit is zero and a table holds only the
  * sums whose top tooth is positive. */
-#include "../scalar.h"
 #include "../secret.h"
 #include "commands.h"
-#include "octacurve_tables.h"
+#include "constants.h"
 #include "point.h"
 
 #define ENTRIES (1U << (OCTA_COMB_TEETH - 1))
 
 static const octa_addend TABLE[OCTA_COMBS * ENTRIES] = OCTA_COMB_TABLE;
 
-/* With n signs, sum((2 b_i - 1) 2^i) = 2b - (2^n - 1), so b = scalar / 2 + (2^n - 1) / 2. */
-static void recode(uint8_t signs[OCTA_BYTES], const uint8_t scalar[OCTA_BYTES])
+/* With n signs, sum((2 b_i - 1) 2^i) = 2b + 1 - 2^n. That is odd, so an even scalar k first loses
+ * L. Then 2b + 1 = k + 2^n, whose bit i + 1 is sign i, and whose top bit is set unless k < 0. */
+OCTA_NOINLINE static void recode(uint8_t signs[OCTA_BYTES + 1], const uint8_t scalar[OCTA_BYTES])
 {
-    static const uint8_t HALF[OCTA_BYTES] = OCTA_COMB_HALF;
-    static const uint8_t OFFSET[OCTA_BYTES] = OCTA_COMB_OFFSET;
-    octa_scalar_multiply_add(signs, scalar, HALF, OFFSET);
+    static const uint32_t ORDER[OCTA_WORDS] = OCTA_GROUP_ORDER;
+    uint32_t odd[OCTA_WORDS], smaller[OCTA_WORDS];
+    octa_words_load(odd, scalar, OCTA_WORDS);
+    const uint32_t even = ~odd[0] & 1U;
+    const uint32_t negative = octa_words_subtract(smaller, odd, ORDER) & even;
+    octa_words_copy_if(odd, smaller, even);
+    octa_words_store(signs, odd);
+    signs[OCTA_BYTES] = (uint8_t)(negative ^ 1U);
 }
 
 /* Reads every entry, whichever one the index picks. */
@@ -40,12 +45,12 @@ static void look_up(octa_addend *out, const octa_addend entries[ENTRIES], uint32
 }
 
 /* The sum of one comb's teeth, where they stand on this column of the signs. */
-static void comb_sum(octa_addend *out, const uint8_t signs[OCTA_BYTES], size_t comb, size_t column)
+static void comb_sum(octa_addend *out, const uint8_t *signs, size_t comb, size_t column)
 {
     uint32_t teeth = 0;
     for (size_t tooth = 0; tooth < OCTA_COMB_TEETH; tooth++) {
         const size_t row = comb * OCTA_COMB_TEETH + tooth;
-        teeth |= octa_bit(signs, row * OCTA_COMB_SPACING + column) << tooth;
+        teeth |= octa_bit(signs, row * OCTA_COMB_SPACING + column + 1) << tooth;
     }
     const uint32_t negative = (teeth / ENTRIES) ^ 1U;
     look_up(out, TABLE + comb * ENTRIES, (teeth ^ octa_mask(negative)) % ENTRIES);
@@ -54,7 +59,7 @@ static void comb_sum(octa_addend *out, const uint8_t signs[OCTA_BYTES], size_t c
 
 OCTA_NOINLINE void octa_comb(octa_point *total, const uint8_t scalar[OCTA_BYTES])
 {
-    uint8_t signs[OCTA_BYTES];
+    uint8_t signs[OCTA_BYTES + 1];
     recode(signs, scalar);
     for (size_t column = OCTA_COMB_SPACING; column-- > 0;) {
         for (size_t comb = 0; comb < OCTA_COMBS; comb++) {
@@ -68,7 +73,7 @@ OCTA_NOINLINE void octa_comb(octa_point *total, const uint8_t scalar[OCTA_BYTES]
     }
 }
 
-OCTA_NOINLINE void octa_software_base_multiply(uint8_t result[OCTA_BYTES],
+OCTA_NOINLINE void octa_software_base_multiply(uint8_t result[OCTA_POINT_BYTES],
                                                const uint8_t scalar[OCTA_BYTES])
 {
     octa_point total;

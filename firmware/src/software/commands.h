@@ -6,23 +6,24 @@
 #include "octacurve.h"
 #include "point.h"
 
-octa_status octa_software_x25519(uint8_t result[OCTA_BYTES], const uint8_t scalar[OCTA_BYTES],
-                                 const uint8_t u[OCTA_BYTES]);
+octa_status octa_software_exchange(uint8_t result[OCTA_BYTES], const uint8_t scalar[OCTA_BYTES],
+                                   const uint8_t u[OCTA_BYTES]);
 
-void octa_software_base_multiply(uint8_t result[OCTA_BYTES], const uint8_t scalar[OCTA_BYTES]);
+void octa_software_base_multiply(uint8_t result[OCTA_POINT_BYTES],
+                                 const uint8_t scalar[OCTA_BYTES]);
 
-octa_status octa_software_point_multiply(uint8_t result[OCTA_BYTES],
+octa_status octa_software_point_multiply(uint8_t result[OCTA_POINT_BYTES],
                                          const uint8_t scalar[OCTA_BYTES],
-                                         const uint8_t point[OCTA_BYTES]);
+                                         const uint8_t point[OCTA_POINT_BYTES]);
 
 /* `challenge` is below L. */
 octa_status octa_software_verify(const uint8_t challenge[OCTA_BYTES],
-                                 const uint8_t public_key[OCTA_BYTES],
-                                 const uint8_t signature[2 * OCTA_BYTES]);
+                                 const uint8_t public_key[OCTA_POINT_BYTES],
+                                 const uint8_t signature[2 * OCTA_POINT_BYTES]);
 
 /* Their loops, which the protected commands share. */
 
-/* X25519 by an even scalar of any length, on points whose coordinates begin times `scale`. */
+/* An exchange by an even scalar of any length, on points whose coordinates begin times `scale`. */
 octa_status octa_ladder(uint8_t result[OCTA_BYTES], const uint8_t *scalar, size_t bits,
                         const uint8_t u[OCTA_BYTES], const octa_fe *scale);
 

@@ -7,7 +7,7 @@
 extern const octa_fe OCTA_FE_ZERO;
 extern const octa_fe OCTA_FE_ONE;
 
-/* Ignores bit 255. */
+/* Ignores the bits from OCTA_FIELD_BITS up. */
 void octa_fe_decode(octa_fe *out, const uint8_t bytes[OCTA_BYTES]);
 
 /* Writes the value below p. */

@@ -2,37 +2,37 @@
 #include "../assembly.h"
 #include "kernel.h"
 
-#ifndef OCTA_CPU_PORTABLE
+#ifdef OCTA_FIELD_ASM
 
 OCTA_ASSEMBLY void octa_fe_add_scaled(octa_fe *out, const octa_fe *a, const octa_fe *b,
                                       uint32_t factor)
 {
-    __asm__(OCTA_ASM_ADD_SCALED);
+    __asm__(OCTA_FIELD_ASM(ADD_SCALED));
 }
 
 OCTA_ASSEMBLY void octa_fe_copy_if(octa_fe *to, const octa_fe *from, uint32_t bit)
 {
-    __asm__(OCTA_ASM_COPY_IF);
+    __asm__(OCTA_FIELD_ASM(COPY_IF));
 }
 
 OCTA_ASSEMBLY void octa_fe_add(octa_fe *out, const octa_fe *a, const octa_fe *b)
 {
-    __asm__(OCTA_ASM_ADD);
+    __asm__(OCTA_FIELD_ASM(ADD));
 }
 
 OCTA_ASSEMBLY void octa_fe_subtract(octa_fe *out, const octa_fe *a, const octa_fe *b)
 {
-    __asm__(OCTA_ASM_SUBTRACT);
+    __asm__(OCTA_FIELD_ASM(SUBTRACT));
 }
 
 OCTA_ASSEMBLY void octa_fe_multiply(octa_fe *out, const octa_fe *a, const octa_fe *b)
 {
-    __asm__(OCTA_ASM_MULTIPLY);
+    __asm__(OCTA_FIELD_ASM(MULTIPLY));
 }
 
 OCTA_ASSEMBLY void octa_fe_square(octa_fe *out, const octa_fe *a)
 {
-    __asm__(OCTA_ASM_SQUARE);
+    __asm__(OCTA_FIELD_ASM(SQUARE));
 }
 
 #endif

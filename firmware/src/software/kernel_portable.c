@@ -1,4 +1,4 @@
-/* The field kernel in C.
+/* The field kernel in C, for p = 2^255 - 19.
  *
  * Each function computes its top column first. What that holds from bit 255 up is folded into the
  * lowest column, so a single carry pass suffices. The top word keeps 31 bits, and the carry that
@@ -11,18 +11,12 @@
 #ifdef OCTA_CPU_PORTABLE
 
 #define TOP (OCTA_WORDS - 1)
+#define FOLD 19U /* 2^255 mod p */
 
 /* `top` is under 2^56, so this is under 2^30. */
 static inline uint32_t fold(uint64_t top)
 {
-    return OCTA_FIELD_FOLD * (uint32_t)(top >> 31);
-}
-
-/* Stores a column's word and returns its carry. */
-static inline uint32_t settle(uint32_t *word, uint64_t column)
-{
-    *word = (uint32_t)(column & UINT32_MAX);
-    return (uint32_t)(column >> 32);
+    return FOLD * (uint32_t)(top >> 31);
 }
 
 static inline void settle_top(octa_fe *out, uint64_t top, uint32_t carry)
@@ -35,7 +29,7 @@ void octa_fe_add(octa_fe *out, const octa_fe *a, const octa_fe *b)
     const uint64_t top = (uint64_t)a->word[TOP] + b->word[TOP];
     uint32_t carry = fold(top);
     OCTA_UNROLLED for (size_t i = 0; i < TOP; i++) {
-        carry = settle(&out->word[i], (uint64_t)a->word[i] + b->word[i] + carry);
+        carry = octa_settle(&out->word[i], (uint64_t)a->word[i] + b->word[i] + carry);
     }
     settle_top(out, top, carry);
 }
@@ -46,8 +40,8 @@ void octa_fe_subtract(octa_fe *out, const octa_fe *a, const octa_fe *b)
     const uint64_t top = (uint64_t)a->word[TOP] + ~b->word[TOP] + OCTA_FIELD_TOP_MASK;
     uint32_t carry = fold(top);
     OCTA_UNROLLED for (size_t i = 0; i < TOP; i++) {
-        const uint32_t offset = i == 0 ? 1U - 3U * OCTA_FIELD_FOLD : UINT32_MAX;
-        carry = settle(&out->word[i], (uint64_t)a->word[i] + ~b->word[i] + offset + carry);
+        const uint32_t offset = i == 0 ? 1U - 3U * FOLD : UINT32_MAX;
+        carry = octa_settle(&out->word[i], (uint64_t)a->word[i] + ~b->word[i] + offset + carry);
     }
     settle_top(out, top, carry);
 }
@@ -57,7 +51,7 @@ void octa_fe_add_scaled(octa_fe *out, const octa_fe *a, const octa_fe *b, uint32
     const uint64_t top = octa_product(b->word[TOP], factor) + a->word[TOP];
     uint32_t carry = fold(top);
     OCTA_UNROLLED for (size_t i = 0; i < TOP; i++) {
-        carry = settle(&out->word[i], octa_product(b->word[i], factor) + a->word[i] + carry);
+        carry = octa_settle(&out->word[i], octa_product(b->word[i], factor) + a->word[i] + carry);
     }
     settle_top(out, top, carry);
 }
@@ -69,14 +63,15 @@ void octa_fe_multiply(octa_fe *out, const octa_fe *a, const octa_fe *b)
     octa_fe high = {{0}};
     for (size_t row = 0; row < OCTA_WORDS; row++) {
         const uint32_t factor = a->word[row];
-        uint32_t carry = settle(&low.word[row], octa_product(factor, b->word[0]) + high.word[0]);
+        const uint64_t lowest = octa_product(factor, b->word[0]) + high.word[0];
+        uint32_t carry = octa_settle(&low.word[row], lowest);
         OCTA_UNROLLED for (size_t i = 1; i < OCTA_WORDS; i++) {
             const uint64_t column = octa_product(factor, b->word[i]) + high.word[i] + carry;
-            carry = settle(&high.word[i - 1], column);
+            carry = octa_settle(&high.word[i - 1], column);
         }
         high.word[TOP] = carry;
     }
-    octa_fe_add_scaled(out, &low, &high, 2 * OCTA_FIELD_FOLD);
+    octa_fe_add_scaled(out, &low, &high, 2 * FOLD);
 }
 
 void octa_fe_square(octa_fe *out, const octa_fe *a)

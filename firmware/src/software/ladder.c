@@ -1,9 +1,8 @@
-/* X25519 by Montgomery's ladder (RFC 7748, section 5). */
-#include "../scalar.h"
+/* X25519 and X448 by Montgomery's ladder (RFC 7748, section 5). */
 #include "../secret.h"
 #include "commands.h"
+#include "constants.h"
 #include "field.h"
-#include "octacurve_constants.h"
 
 typedef struct xz {
     octa_fe x, z;
@@ -36,7 +35,7 @@ static void step(xz *p, xz *q, const octa_fe *u, uint32_t swap)
     octa_fe_square(aa, &a);
     octa_fe_square(bb, &b);
     octa_fe_subtract(e, aa, bb);
-    octa_fe_add_scaled(&p->z, aa, e, OCTA_CURVE_A24);
+    octa_fe_add_scaled(&p->z, aa, e, OCTA_LADDER_A24);
     octa_fe_multiply(&p->z, &p->z, e);
     octa_fe_multiply(&p->x, aa, bb);
 }
@@ -67,9 +66,9 @@ octa_status octa_ladder(uint8_t result[OCTA_BYTES], const uint8_t *scalar, size_
     return octa_fe_is_zero(&p.x) ? OCTA_ZERO_RESULT : OCTA_OK;
 }
 
-OCTA_NOINLINE octa_status octa_software_x25519(uint8_t result[OCTA_BYTES],
-                                               const uint8_t scalar[OCTA_BYTES],
-                                               const uint8_t u[OCTA_BYTES])
+OCTA_NOINLINE octa_status octa_software_exchange(uint8_t result[OCTA_BYTES],
+                                                 const uint8_t scalar[OCTA_BYTES],
+                                                 const uint8_t u[OCTA_BYTES])
 {
     uint8_t clamped[OCTA_BYTES];
     memcpy(clamped, scalar, sizeof clamped);

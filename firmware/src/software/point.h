@@ -1,5 +1,6 @@
-/* Points of -x^2 + y^2 = 1 + d x^2 y^2, with the complete formulas of Hisil, Wong, Carter and
- * Dawson, "Twisted Edwards Curves Revisited". All but decoding take constant time. */
+/* Points of a x^2 + y^2 = 1 + d x^2 y^2, where a is 1 or -1, with the complete formulas of Hisil,
+ * Wong, Carter and Dawson, "Twisted Edwards Curves Revisited". All but decoding take constant
+ * time. */
 #ifndef OCTA_POINT_H
 #define OCTA_POINT_H
 
@@ -33,9 +34,9 @@ void octa_addend_negate_if(octa_addend *q, uint32_t bit);
 void octa_point_normalise(octa_point *p);
 
 /* The point is normalised. */
-void octa_point_encode(uint8_t bytes[OCTA_BYTES], const octa_point *p);
+void octa_point_encode(uint8_t bytes[OCTA_POINT_BYTES], const octa_point *p);
 
 /* Accepts only the canonical encoding of a point of the curve, and gives z = 1. */
-bool octa_point_decode(octa_point *p, const uint8_t bytes[OCTA_BYTES]);
+bool octa_point_decode(octa_point *p, const uint8_t bytes[OCTA_POINT_BYTES]);
 
 #endif

@@ -17,9 +17,9 @@ OCTA_NOINLINE void octa_double_and_add(octa_point *total, const uint8_t scalar[O
     }
 }
 
-OCTA_NOINLINE octa_status octa_software_point_multiply(uint8_t result[OCTA_BYTES],
+OCTA_NOINLINE octa_status octa_software_point_multiply(uint8_t result[OCTA_POINT_BYTES],
                                                        const uint8_t scalar[OCTA_BYTES],
-                                                       const uint8_t point[OCTA_BYTES])
+                                                       const uint8_t point[OCTA_POINT_BYTES])
 {
     octa_point total;
     octa_addend base;

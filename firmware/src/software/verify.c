@@ -1,12 +1,11 @@
 /* The verification equation, by interleaved signed windows. Its inputs are public, and its time
  * varies. */
-#include "../scalar.h"
 #include "../secret.h"
 #include "commands.h"
-#include "octacurve_tables.h"
+#include "constants.h"
 #include "point.h"
 
-#define DIGITS 254U /* a scalar below L has 253 bits, and its signed form one digit more */
+#define DIGITS (OCTA_GROUP_ORDER_BITS + 1U) /* a scalar's signed form has one digit more */
 #define ODD_MULTIPLES(width) (1U << ((width) - 2))
 
 static const octa_addend BASE_TABLE[ODD_MULTIPLES(OCTA_BASE_WINDOW)] = OCTA_BASE_TABLE;
@@ -108,18 +107,19 @@ OCTA_NOINLINE static bool has_small_order(const octa_point *p)
 
 /* R is never decoded: if it equals our encoding, it is canonical and on the curve. */
 OCTA_NOINLINE octa_status octa_software_verify(const uint8_t challenge[OCTA_BYTES],
-                                               const uint8_t public_key[OCTA_BYTES],
-                                               const uint8_t signature[2 * OCTA_BYTES])
+                                               const uint8_t public_key[OCTA_POINT_BYTES],
+                                               const uint8_t signature[2 * OCTA_POINT_BYTES])
 {
-    const uint8_t *s = signature + OCTA_BYTES;
+    const uint8_t *s = signature + OCTA_POINT_BYTES;
     octa_point p;
     if (!octa_scalar_is_reduced(s) || !octa_point_decode(&p, public_key) || has_small_order(&p)) {
         return OCTA_BAD_SIGNATURE;
     }
     combine(&p, s, challenge);
 
-    uint8_t r[OCTA_BYTES];
+    uint8_t r[OCTA_POINT_BYTES];
     octa_point_normalise(&p);
     octa_point_encode(r, &p);
-    return octa_equal(r, signature) && !has_small_order(&p) ? OCTA_OK : OCTA_BAD_SIGNATURE;
+    const bool valid = octa_equal(r, signature, OCTA_POINT_BYTES) && !has_small_order(&p);
+    return valid ? OCTA_OK : OCTA_BAD_SIGNATURE;
 }

@@ -1,0 +1,41 @@
+/* The entry to each plain command, and the steps of the protected ones. One file of each curve
+ * includes this. */
+#ifndef OCTA_DISPATCH_H
+#define OCTA_DISPATCH_H
+
+#include "../arithmetic.h"
+#include "../backend.h"
+#include "commands.h"
+
+static const struct octa_arithmetic ARITHMETIC = {
+    .fe_subtract = octa_fe_subtract,
+    .fe_multiply = octa_fe_multiply,
+    .fe_is_zero = octa_fe_is_zero,
+    .point_decode = octa_point_decode,
+    .addend_from_point = octa_addend_from_point,
+    .point_add = octa_point_add,
+    .point_normalise = octa_point_normalise,
+    .point_encode = octa_point_encode,
+    .ladder = octa_ladder,
+    .comb = octa_comb,
+    .double_and_add = octa_double_and_add,
+};
+
+static octa_status run(const octa_request *request, uint8_t *result)
+{
+    switch (request->command) {
+    case OCTA_COMMAND_CODE_EXCHANGE:
+        return octa_software_exchange(result, request->scalar, request->point);
+    case OCTA_COMMAND_CODE_BASE_MULTIPLY:
+        octa_software_base_multiply(result, request->scalar);
+        return OCTA_OK;
+    case OCTA_COMMAND_CODE_POINT_MULTIPLY:
+        return octa_software_point_multiply(result, request->scalar, request->point);
+    case OCTA_COMMAND_CODE_VERIFY:
+        return octa_software_verify(request->scalar, request->point, request->signature);
+    default:
+        return OCTA_UNSUPPORTED;
+    }
+}
+
+#endif
