@@ -38,17 +38,30 @@ module addsub_claims (
     wire [BITS+3:0] doubled = {3'b000, a, subtract} + {{3{subtract}}, b_sent, subtract};
     wire [BITS+2:0] exact = doubled[BITS+3:1];  // signed, and wide enough not to wrap
 
+    // The multiple of p that is expected to come off. A wrong guess could only fail the proof.
+    localparam TOP = BITS - W, SHIFT = `ESTIMATE_SHIFT;
+    wire [W+2:0] preview = a[TOP +: W] + {{3{subtract}}, b_sent[TOP +: W]};
+    wire signed [BITS+3:0] estimate = $signed(preview[W+2:SHIFT-TOP]) <<< SHIFT;
+    reg [BITS+2:0] correction;
+    integer n;
+    always @* begin
+        correction = 0;
+        for (n = -`MOST_QUOTIENT; n <= `MOST_QUOTIENT; n = n + 1)
+            if (!plain && estimate >= n * $signed({1'b0, P})) correction = -n * $signed(P);
+    end
+    wire [BITS+2:0] expected = exact + correction;
+    wire is_due = starts && (plain || a < LIMIT && b < LIMIT);
+
+    // Word by word, so that each claim is a lemma for the next and no proof spans the whole carry.
+    wire agrees = result_word == expected[(cycle - FIRST) * W +: W];
     always @* begin
         // Any cycle in which no result is due has the same past as this one: WORDS without a start.
         if (cycle == FIRST - 1) idle_is_zero: assert (result_word == 0);
-        if (cycle == FIRST + WORDS && starts) begin
-            if (plain) plain_is_exact: assert (result == exact[BITS-1:0]);
-            else if (a < LIMIT && b < LIMIT) begin
-                below_limit: assert (result < LIMIT);
-                congruent: assert (
-                    result == exact || result == exact - P || result == exact - 2 * P
-                    || result == exact + P || result == exact + 2 * P);
-            end
+        if (is_due && cycle >= FIRST && cycle < FIRST + WORDS) begin
+            if (plain) plain_is_exact: assert (agrees);
+            else congruent: assert (agrees);
         end
+        if (is_due && !plain && cycle == FIRST + WORDS)
+            below_limit: assert (result < LIMIT && expected[BITS+2:BITS] == 0);
     end
 endmodule

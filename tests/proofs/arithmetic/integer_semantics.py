@@ -4,11 +4,18 @@ import z3
 
 from octacurve.rtl.microcode import isa
 from octacurve.rtl.microcode.isa import Opcode, Use
-from octacurve.rtl.microcode.trace import Program
+from octacurve.rtl.microcode.trace import Element, Program
 
 
 class RefutedError(Exception):
     pass
+
+
+def counters(before, loop):
+    """The values that the counter takes in `loop`, a single block that `before` leads into."""
+    assert (before.exit.opcode, before.exit.target) == (Opcode.JUMP, loop)
+    assert (loop.exit.opcode, loop.exit.target) == (Opcode.LOOP, loop)
+    return range(before.exit.number, -1, -1)
 
 
 def bit(value, position):
@@ -20,7 +27,7 @@ class SymbolicProgram(Program):
 
     def __init__(self, plan):
         super().__init__(plan)
-        self._whole = 1 << plan.element.bits
+        self.whole = 1 << plan.element.bits
         self._values, self._given = {}, []
         self.flag, self.met = z3.FreshBool(), z3.BoolVal(True)
 
@@ -33,6 +40,17 @@ class SymbolicProgram(Program):
         value = self._values[element.operand.storage] = z3.FreshInt()
         self._given += [value >= 0, value < limit]
         return element
+
+    def rewrite(self, element, value):
+        """Prove that `element` holds `value`, and go on with that simpler form."""
+        self.prove(self[element] == value)
+        self._values[element.operand.storage] = value
+
+    def carried(self, before, loop):
+        """The elements that `before` sets up and `loop` writes again."""
+        rewritten = {step.destination for step in loop.body}
+        written = (step.destination for step in before.body if step.destination)
+        return [Element(self, operand) for operand in written if operand in rewritten]
 
     def trace(self, helper, *arguments):
         """Return what `helper` returns, and its blocks. Nothing has run yet."""
@@ -55,8 +73,8 @@ class SymbolicProgram(Program):
             a = self._read(step.a) if step.a else 0
             if step.opcode is Opcode.TEST:
                 position = step.number + (counter if step.counted else 0)
-                assert 1 << position < self._whole
-                is_top = 2 << position == self._whole
+                assert 1 << position < self.whole
+                is_top = 2 << position == self.whole
                 self._test(isa.Test(step.code), a >= 1 << position if is_top else bit(a, position))
             else:
                 sign = {Opcode.ADD_PLAIN: 1, Opcode.SUBTRACT_PLAIN: -1}[step.opcode]
@@ -75,7 +93,7 @@ class SymbolicProgram(Program):
 
     def _wrap(self, total):
         """Z3 is far quicker with cases than with a remainder."""
-        whole = self._whole
+        whole = self.whole
         return z3.If(total < 0, total + whole, z3.If(total >= whole, total - whole, total))
 
     def _read(self, operand):

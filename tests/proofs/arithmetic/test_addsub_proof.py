@@ -5,12 +5,14 @@ from pathlib import Path
 
 import pytest
 from amaranth.back import rtlil
+from builds import SAMPLE, builds
 from sby_runner import run_sby
 from source_patch import Fault
 
 from octacurve.rtl.addsub import LATENCY, AddSub
 from octacurve.rtl.field import ElementFormat
 from octacurve.rtl.profiles import PROFILES
+from octacurve.sim.reference import MONTGOMERY
 
 pytestmark = pytest.mark.full
 
@@ -46,14 +48,17 @@ FAULTS = {
 }
 
 
-def refuted_claims(element, operation, folder):
+def refuted_claims(profile, operation, folder):
+    element, p = profile.plan.element, MONTGOMERY[profile.curve.name].p
     (folder / "addsub.il").write_text(rtlil.convert(AddSub(element), "addsub", emit_src=False))
     macros = OPERATIONS[operation] | {
         "WORD_BITS": element.word_bits,
         "WORDS": element.words,
         "LATENCY": LATENCY,
-        "P": f"256'd{2**255 - 19}",
-        "LIMIT": f"256'd{element.limit}",
+        "P": f"{element.bits}'d{p}",
+        "LIMIT": f"{element.bits}'d{element.limit}",
+        "ESTIMATE_SHIFT": element.estimate_shift,
+        "MOST_QUOTIENT": 2 * element.limit // p,
     }
     defines = " ".join(f"-D{name}={value}" for name, value in macros.items())
     lines = [
@@ -71,14 +76,13 @@ def refuted_claims(element, operation, folder):
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("profile", builds(SAMPLE))
 def test_every_sum_is_right(profile, operation, tmp_path):
-    assert not refuted_claims(PROFILES[profile].plan.element, operation, tmp_path)
+    assert not refuted_claims(profile, operation, tmp_path)
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_broken_unit_is_refuted(name, tmp_path, monkeypatch):
     fault, operation, claim = FAULTS[name]
-    element = PROFILES["fast"].plan.element
     fault.plant(monkeypatch)
-    assert claim in refuted_claims(element, operation, tmp_path)
+    assert claim in refuted_claims(PROFILES["fast"], operation, tmp_path)

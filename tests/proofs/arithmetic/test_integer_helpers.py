@@ -1,116 +1,163 @@
 """Z3 proves the helpers that treat elements as integers: reduction, comparison and blinding."""
 
 import math
+from typing import NamedTuple
 
 import pytest
 import z3
-from integer_semantics import RefutedError, SymbolicProgram, bit
+from builds import EVERY_BUILD
+from integer_semantics import RefutedError, SymbolicProgram, bit, counters
 from source_patch import Fault
 
-from octacurve.rtl.curves import CURVE25519 as CURVE
-from octacurve.rtl.microcode.isa import Opcode
+from octacurve.rtl.curves import Curve
 from octacurve.rtl.microcode.trace import Element
 from octacurve.rtl.pointmul import blinding, integers, montgomery
-from octacurve.rtl.profiles import PROFILES
-from octacurve.sim.reference import L, P
-
-HALF, WHOLE = 2**255, 2**256
-POINTS = 8 * L
-KILLS_ALL = math.lcm(POINTS, 2 * P + 2 - POINTS)  # the curve's points and the twist's
+from octacurve.sim.reference import EDWARDS, MONTGOMERY
 
 
-def canonical(program):
-    value = program.arbitrary(2 * P)
+class Numbers(NamedTuple):
+    """`curve` is what the helpers are given. The claims take the rest from the reference."""
+
+    curve: Curve
+    p: int
+    bits: int
+    order: int
+    cofactor: int
+
+    @property
+    def top(self):
+        return 1 << self.bits
+
+    @property
+    def operand_limit(self):
+        return 1 << (self.bits // 32 + 1) * 32
+
+    @property
+    def points(self):
+        return self.cofactor * self.order
+
+
+def canonical(program, n):
+    value = program.arbitrary(-(-program.plan.element.limit // n.p) * n.p)
     result = program.apply(integers.canonical, value)
-    program.prove(program[result] == program[value] % P)
+    program.prove(program[result] == program[value] % n.p)
 
 
-def flag_if_below(program):
-    value, bound = program.arbitrary(WHOLE), program.arbitrary(WHOLE)
+def flag_if_below(program, _):
+    whole = program.whole
+    value, bound = program.arbitrary(whole), program.arbitrary(whole)
     result = program.apply(integers.flag_if_below, value, bound)
     difference = program[value] - program[bound]
     program.prove(
         program.flag == (difference < 0),
-        program[result] == difference % WHOLE,
-        given=[difference >= -HALF, difference < HALF],
+        program[result] == difference % whole,
+        given=[difference >= -whole // 2, difference < whole // 2],
     )
 
 
-def require_below(program):
-    value = program.arbitrary(WHOLE)
-    program.apply(integers.require_below, value, L)
-    program.prove(program.met == (program[value] < L))
+def require_below(program, n):
+    value = program.arbitrary(program.whole)
+    for bound in (n.order, n.p):
+        program.met = z3.BoolVal(True)
+        program.apply(integers.require_below, value, bound)
+        program.prove(program.met == (program[value] < bound))
 
 
-def require_zero(program):
-    value = program.arbitrary(HALF + 1)
+def require_zero(program, _):
+    value = program.arbitrary(program.whole // 2 + 1)
     program.apply(integers.require_zero, value)
     program.prove(program.met == (program[value] == 0))
 
 
-def require_nonzero(program):
-    value = program.arbitrary(HALF + 1)
+def require_nonzero(program, _):
+    value = program.arbitrary(program.whole // 2 + 1)
     program.apply(integers.require_nonzero, value)
     program.prove(program.met == (program[value] != 0))
 
 
-def clear_bit(program):
-    value = program.arbitrary(WHOLE)
-    result = program.apply(integers.clear_bit, value, 255)
+def clear_bit(program, n):
+    """The top bit of a scalar, the carry of a limb, and the sign of an encoded point."""
+    value = program.arbitrary(program.whole)
+    for position in {n.bits - 1, n.bits, n.bits | 7}:
+        result = program.apply(integers.clear_bit, value, position)
+        above, below = program[value] / (2 << position), program[value] % (1 << position)
+        program.prove(
+            program[result] == above * (2 << position) + below,
+            program.flag == bit(program[value], position),
+        )
+
+
+def apply_with_low_bits(program, n, helper, *arguments):
+    """Where several bits are spare, each round of a loop gathers one more of them."""
+    result, (first, *rest) = program.trace(helper, *arguments)
+    program.run(first)
+    if rest:
+        loop, after = rest
+        (excess,) = program.carried(first, loop)
+        operand = program[Element(program, loop.body[0].a)]
+        for counter in counters(first, loop):
+            program.run(loop, counter)
+            program.rewrite(excess, operand / (n.top << counter) * n.top)
+        program.run(after)
+    return program[result]
+
+
+def low_bits(program, n):
+    operand = program.arbitrary(n.operand_limit)
+    result = apply_with_low_bits(program, n, integers.low_bits, operand)
+    program.prove(result == program[operand] % n.top)
+
+
+def clamp(program, n):
+    scalar, half = program.arbitrary(n.operand_limit), n.top // 2
+    result = apply_with_low_bits(program, n, montgomery.clamp, scalar, n.curve)
+    program.prove(result == half + program[scalar] % half - program[scalar] % n.cofactor)
+
+
+def other_share(program, n):
+    scalar, share = program.arbitrary(n.top), program.arbitrary(n.top)
+    other = program[program.apply(blinding.other_share, scalar, share, n.curve)]
+    surplus = other + program[share] - program[scalar]
     program.prove(
-        program[result] == program[value] % HALF, program.flag == (program[value] >= HALF)
+        z3.Or([surplus == times * n.points for times in range(3)]), other < max(n.points, n.top)
     )
 
 
-def clamp(program):
-    scalar = program.arbitrary(WHOLE)
-    result = program.apply(montgomery.clamp, scalar, CURVE)
-    program.prove(program[result] == 2**254 + program[scalar] % 2**254 - program[scalar] % 8)
+def blind(program, n):
+    """The limbs spell scalar + r * kills_all, where r is a 1 and then 64 bits of `random`.
 
-
-def other_share(program):
-    scalar, share = program.arbitrary(HALF), program.arbitrary(HALF)
-    result = program.apply(blinding.other_share, scalar, share, CURVE)
-    program.prove(program[result] == (program[scalar] - program[share]) % POINTS)
-
-
-def blind(program):
-    """The limbs spell scalar + r * KILLS_ALL, where r is a 1 and then 64 bits of `random`.
-
-    By induction over the loop: they start as KILLS_ALL; each round doubles them and adds the next
+    By induction over the loop: they start as kills_all; each round doubles them and adds the next
     bit's multiple; the end adds the scalar.
     """
-    scalar, random = program.arbitrary(HALF), program.arbitrary(WHOLE)
-    limbs, (before, loop, after) = program.trace(blinding.blind, scalar, random, CURVE)
-    assert (before.exit.opcode, before.exit.target, before.exit.number) == (Opcode.JUMP, loop, 63)
-    assert (loop.exit.opcode, loop.exit.target) == (Opcode.LOOP, loop)
-    rewritten = {step.destination for step in loop.body}
-    written = (step.destination for step in before.body)
-    carried = [Element(program, operand) for operand in written if operand in rewritten]
+    kills_all = math.lcm(n.points, 2 * n.p + 2 - n.points)  # the curve's points and the twist's
+    scalar, random = program.arbitrary(n.top), program.arbitrary(program.whole)
+    limbs, (before, loop, after) = program.trace(blinding.blind, scalar, random, n.curve)
+    assert len(counters(before, loop)) == 64
+    carried = program.carried(before, loop)
 
     def spelt(elements):
-        return sum(program[element] * HALF**n for n, element in enumerate(elements))
+        return sum(program[element] * n.top**place for place, element in enumerate(elements))
 
     def invariant(rounds):
-        lengths = [program[limb] < HALF for limb in carried]
-        return [*lengths, spelt(carried) <= ((2 << rounds) - 1) * KILLS_ALL]
+        lengths = [program[limb] < n.top for limb in carried]
+        return [*lengths, spelt(carried) <= ((2 << rounds) - 1) * kills_all]
 
     def forget_all_but_the_invariant(rounds):
         program.flag = z3.FreshBool()
         for limb in carried:
-            program.arbitrary(WHOLE, limb)
+            program.arbitrary(program.whole, limb)
         return spelt(carried), invariant(rounds)
 
     program.run(before)
-    program.prove(spelt(carried) == KILLS_ALL, *invariant(0))
-    for rounds, counter in enumerate(reversed(range(64))):
+    program.prove(spelt(carried) == kills_all, *invariant(0))
+    for rounds, counter in enumerate(counters(before, loop)):
         total, given = forget_all_but_the_invariant(rounds)
         program.run(loop, counter)
-        expected = 2 * total + z3.If(bit(program[random], counter), KILLS_ALL, 0)
+        expected = 2 * total + z3.If(bit(program[random], counter), kills_all, 0)
         program.prove(spelt(carried) == expected, *invariant(rounds + 1), given=given)
     total, given = forget_all_but_the_invariant(64)
     program.run(after)
-    assert [limb.bits for limb in limbs[1:]] == [255, 255]
+    assert [limb.bits for limb in limbs[1:]] == [n.bits, n.bits]
     program.prove(
         spelt(limb.value for limb in reversed(limbs)) == total + program[scalar],
         *(program[limb.value] < 1 << limb.bits for limb in limbs),
@@ -130,29 +177,52 @@ FAULTS = [
     (blind, Fault(blinding._add, "if position:", "if position == 1:")),
     (blind, Fault(blinding.blind, "FACTOR_BITS + 1", "FACTOR_BITS")),
 ]
+FAULTS_448 = [
+    (canonical, Fault(integers.canonical, "range((element.limit - 1) // p)", "range(2)")),
+    (low_bits, Fault(integers.low_bits, "loop(spare_bits)", "loop(spare_bits - 1)")),
+    (other_share, Fault(blinding.other_share, "if curve.cofactor * curve.order <", "if 0 >")),
+]
+# The helpers see only the curve, a register's width and the limit, so some builds share a proof.
+DISTINCT = {
+    (build.curve, build.plan.element.bits, build.plan.element.limit // build.curve.field.p): label
+    for label, build in EVERY_BUILD.items()
+}.values()
 
 
-def case(claim, *more):
-    return pytest.param(
-        claim, *more, marks=[pytest.mark.full] * (claim is blind), id=claim.__name__
-    )
+def case(label, claim, *more):
+    is_quick = EVERY_BUILD[label].curve.name == "25519" and claim is not blind
+    marks = [pytest.mark.full] * (not is_quick)
+    return pytest.param(label, claim, *more, marks=marks, id=f"{claim.__name__}-{label}")
 
 
-@pytest.fixture
-def program():
-    """One proof serves every profile: the helpers see only the field and a register's width."""
-    plans = [profile.plan for profile in PROFILES.values()]
-    assert {(plan.element.field.p, 1 << plan.element.bits) for plan in plans} == {(P, WHOLE)}
-    return SymbolicProgram(plans[0])
+def prove(label, claim):
+    build = EVERY_BUILD[label]
+    model = MONTGOMERY[build.curve.name]
+    numbers = Numbers(build.curve, model.p, model.bits, model.order, model.cofactor)
+    claim(SymbolicProgram(build.plan), numbers)
 
 
-@pytest.mark.parametrize("claim", [case(claim) for claim in dict(FAULTS)])
-def test_the_helper_is_right(program, claim):
-    claim(program)
+@pytest.mark.parametrize(
+    ("label", "claim"),
+    [
+        case(label, claim)
+        for label in DISTINCT
+        for claim in dict(FAULTS + FAULTS_448)
+        if claim is not other_share or EVERY_BUILD[label].curve.name in EDWARDS
+    ],
+)
+def test_the_helper_is_right(label, claim):
+    prove(label, claim)
 
 
-@pytest.mark.parametrize(("claim", "fault"), [case(*pair) for pair in FAULTS])
-def test_a_broken_helper_is_refuted(program, claim, fault, monkeypatch):
+@pytest.mark.parametrize(
+    ("label", "claim", "fault"),
+    [
+        *(case("compact", *pair) for pair in FAULTS),
+        *(case("compact-448", *pair) for pair in FAULTS_448),
+    ],
+)
+def test_a_broken_helper_is_refuted(label, claim, fault, monkeypatch):
     fault.plant(monkeypatch)
     with pytest.raises(RefutedError):
-        claim(program)
+        prove(label, claim)

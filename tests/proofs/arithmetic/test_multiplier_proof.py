@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from builds import builds
 from control_graph import ControlGraph
 from source_patch import Fault
 from symbolic_product import NotProvedError, prove_products
@@ -15,7 +16,8 @@ from octacurve.rtl.modmul.fold import Fold
 from octacurve.rtl.modmul.multiplier import Multiplier
 from octacurve.rtl.modmul.skewed import Skew
 from octacurve.rtl.modmul.table import Table
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.profiles import PROFILES, as_profile
+from octacurve.sim.reference import MONTGOMERY
 
 FAST = PROFILES["fast"].plan
 WRONG = "differs from X"
@@ -62,10 +64,10 @@ def elaborate(plan, folder):
     return netlist, ControlGraph(netlist, plan, settling=Hazards(plan).horizon)
 
 
-@pytest.mark.parametrize("profile", ["fast", pytest.param("compact", marks=pytest.mark.full)])
+@pytest.mark.parametrize("profile", builds(quick=["fast"]))
 def test_every_product_is_right(profile, tmp_path):
-    plan = PROFILES[profile].plan
-    assert plan.element.field.p == 2**255 - 19
+    plan = profile.plan
+    assert plan.element.field.p == MONTGOMERY[profile.curve.name].p
     netlist, graph = elaborate(plan, tmp_path)
     prove_products(netlist, graph, plan, short=False)
     prove_products(netlist, graph, plan, short=True)
@@ -79,6 +81,15 @@ def test_a_broken_multiplier_is_refused(name, tmp_path, monkeypatch):
     netlist, graph = elaborate(FAST, tmp_path)
     with pytest.raises(NotProvedError, match=complaint):
         prove_products(netlist, graph, FAST, short=False)
+
+
+@pytest.mark.full
+def test_a_fold_without_its_second_term_is_refused(tmp_path, monkeypatch):
+    plan = as_profile("fast", "448").plan
+    Fault(Fold.reentry, "place(terms,", "place(terms[:1],").plant(monkeypatch)
+    netlist, graph = elaborate(plan, tmp_path)
+    with pytest.raises(NotProvedError, match=WRONG):
+        prove_products(netlist, graph, plan, short=False)
 
 
 @pytest.mark.full

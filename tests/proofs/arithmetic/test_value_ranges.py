@@ -1,6 +1,7 @@
 """Every value of every command is written before it is read, and suits what consumes it."""
 
 import pytest
+from builds import EVERY_BUILD, builds
 from source_patch import Fault
 from value_ranges import OutOfRangeError, RangeAnalysis
 
@@ -29,7 +30,7 @@ FAULTS = {
         "short factor",
     ),
     "comparison of any 256 bits": (
-        Fault(EdwardsCommands.verify, "require_below(k,", "flag_if_below(k,"),
+        Fault(EdwardsCommands.verify, "require_below(k, self._curve.order)", "require_zero(k)"),
         Command.VERIFY,
         "comparison",
     ),
@@ -49,22 +50,30 @@ FAULTS = {
         "not have been written",
     ),
 }
+FAULTS_448 = {
+    "u keeps its spare bits": FAULTS["u keeps its top bit"],
+    "share stays negative once": (
+        Fault(blinding.other_share, "if curve.cofactor * curve.order <", "if curve.order >"),
+        Command.PROTECTED_BASE_MULTIPLY,
+        "comb's scalar",
+    ),
+}
 
 
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("profile", builds(quick=[*PROFILES, "fast-mote159"]))
 def test_every_value_is_in_range(profile):
-    analysis = RangeAnalysis(PROFILES[profile])
-    for command in Command:
+    analysis = RangeAnalysis(profile)
+    for command in profile.register_map.commands:
         analysis.check(command)
     # Some consumers are known by a function's name, so renaming one must not go unnoticed.
     assert analysis.checked.keys() == analysis.accepted.keys()
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.parametrize("name", FAULTS | FAULTS_448)
 def test_a_broken_formula_is_refused(name, monkeypatch):
-    fault, command, complaint = FAULTS[name]
+    fault, command, complaint = (FAULTS | FAULTS_448)[name]
     fault.plant(monkeypatch)
-    analysis = RangeAnalysis(PROFILES["fast"])
+    analysis = RangeAnalysis(EVERY_BUILD["fast" if name in FAULTS else "fast-448"])
     with pytest.raises(OutOfRangeError, match=complaint):
         analysis.check(command)

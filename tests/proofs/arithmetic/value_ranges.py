@@ -24,6 +24,7 @@ REQUIRED_BIT = {
     isa.Test.REQUIRE_RANDOM: 0,
     isa.Test.REQUIRE_SOUND: 1,
 }
+_REQUIRE_BELOW = ["flag_if_below", "require_below"]
 NAF_INDICES = frozenset(range(1 << NAF_WIDTH - 2))
 
 
@@ -83,25 +84,31 @@ class RangeAnalysis:
     def __init__(self, profile):
         program = TracedProgram(profile.plan)
         commands = trace_commands(program, profile)
-        self._microcode = Microcode(
-            program, {c: getattr(commands, c.name.lower()) for c in Command}
-        )
+        codes = profile.register_map.commands
+        self._microcode = Microcode(program, {c: getattr(commands, c.name.lower()) for c in codes})
         self._origins, self._element = program.origins, profile.plan.element
         self._constants = {at: Range(n, n) for at, n in self._microcode.constants.items()}
         self._whole = whole = 1 << self._element.bits
+        self._operand = Range(0, (1 << profile.register_map.operand_words * WORD_BITS) - 1)
+        field, limit = profile.curve.field, self._element.limit
+        self._low_bits = Range(0, (1 << field.bits) - 1)
         self.checked = Counter()
         self.accepted = {
-            "modular operand": Range(0, self._element.limit - 1),
+            "modular operand": Range(0, limit - 1),
             "short factor": Range(0, (1 << SMALL_BITS) - 1),
             "comparison": Range(-whole // 2, whole // 2 - 1),
-            "full reduction": Range(0, 2 * profile.curve.field.p - 1),
-            "comb's scalar": Range(0, (1 << profile.curve.field.bits) - 1),
+            "full reduction": Range(0, -(-limit // field.p) * field.p - 1),
         }
+        if Command.BASE_MULTIPLY in codes:
+            self.accepted["comb's scalar"] = self._low_bits
+        if self._operand.high >> field.bits > 1:
+            self.accepted["value with spare bits"] = self._operand
 
     def check(self, command):
         listing = self._microcode.listing
         runs = {Kind(flag, failed=False): [None] * REGISTERS for flag in (0, 1)}
         self._indices, self._lanes = set(range(PLANE)), {}
+        self._bounded = {}  # by the register of a difference: its minuend's register, and the bound
         skipped = {}
         for step, counter in listing.walk(self._microcode.entries[command], lambda: False):
             if step in skipped:
@@ -124,18 +131,29 @@ class RangeAnalysis:
                 address = self._address(step.destination) | counter * step.destination.indexed
                 for kind, registers in runs.items():
                     registers[address] = self._compute(step, kind, registers)
+                self._note_write(step, address)
         assert runs
         assert not skipped
 
+    def _note_write(self, step, address):
+        """Remember what `require_below` compares, until either register is overwritten."""
+        if self._origins[step][:2] == _REQUIRE_BELOW:
+            noted = {address: (self._address(step.a), *step.b.storage.constants)}
+        else:
+            noted = {}
+        kept = {at: pair for at, pair in self._bounded.items() if at != address} | noted
+        self._bounded = {at: pair for at, pair in kept.items() if pair[0] != address}
+
     def _load(self, step, runs):
         address = self._address(step.destination)
+        self._note_write(step, address)
         lanes = self._lanes.setdefault(address, set())
         lanes.add(step.number)
         complete = len(lanes) * WORD_BITS == self._element.word_bits
         if complete:
             lanes.clear()
         for registers in runs.values():
-            registers[address] = Range(0, self._whole - 1) if complete else None
+            registers[address] = self._operand if complete else None
 
     def _compute(self, step, kind, registers):
         a = self._read(step, step.a, kind, registers) if step.a else ZERO
@@ -148,8 +166,14 @@ class RangeAnalysis:
 
         if (step.opcode is Opcode.SUBTRACT_PLAIN) ^ (step.b.use is Use.SIGNED and not kind.flag):
             b = Range(-b.high, -b.low)
-        exact = Range(a.low + b.low, a.high + b.high)
         origin = self._origins[step]
+        if origin[:2] == ["flag_if_below", "other_share"]:  # which asks whether a is negative
+            a = self._signed(registers[self._address(step.a)])
+        exact = Range(a.low + b.low, a.high + b.high)
+        if origin[0] == "low_bits" and step.opcode is Opcode.SUBTRACT_PLAIN:
+            # Ranges can't tell that b is a's own top bits: `test_integer_helpers.py` proves it.
+            self._require(step, "value with spare bits", a)
+            return self._low_bits
         # `require_below` takes any value: it tests the top bit separately.
         if origin[0] == "flag_if_below" and origin[1] != "require_below":
             if origin[1] == "canonical":
@@ -160,7 +184,7 @@ class RangeAnalysis:
     def _test(self, step, counter, runs):
         test, outcomes = isa.Test(step.code), []
         step_over, position = divmod(step.number + counter * step.counted, self._element.bits)
-        shifted_in = set()
+        shifted_in, is_below = set(), self._origins[step][:2] == _REQUIRE_BELOW
         for kind, registers in runs.items():
             address = self._address(step.a, kind.flag, step_over)
             value = self._written(step, registers[address])
@@ -170,6 +194,9 @@ class RangeAnalysis:
                 if narrowed := value.with_bit(position, bit):
                     refined = registers.copy()
                     refined[address] = self._wrapped(narrowed)
+                    if address in self._bounded and is_below and bit and not kind.failed:
+                        minuend, bound = self._bounded[address]
+                        refined[minuend] = Range(0, bound - 1)
                     outcomes += [(following, refined) for following in _after(test, kind, bit)]
                     shifted_in.add(kind.flag ^ bit)
         if test is isa.Test.INDEX:
@@ -183,6 +210,10 @@ class RangeAnalysis:
         if value.low // self._whole == value.high // self._whole:
             return Range(value.low % self._whole, value.high % self._whole)
         return value
+
+    def _signed(self, value):
+        is_negative = value.low >= self._whole // 2
+        return Range(value.low - self._whole, value.high - self._whole) if is_negative else value
 
     def _address(self, operand, flag=0, step_over=0):
         address = self._microcode.addresses[operand.storage] + operand.offset + step_over

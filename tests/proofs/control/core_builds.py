@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from builds import EVERY_BUILD, SAMPLE
 from rtl_plants import Plant, planted
 
 from octacurve import rtl
 from octacurve.rtl.core import Core
 from octacurve.rtl.engine import Engine
 from octacurve.rtl.modmul.table import Table
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.profiles import PROFILES, Profile
 from octacurve.rtl.registers import RegisterBlock
 from octacurve.rtl.selector import Selector
 from octacurve.rtl.sequencer import Sequencer
@@ -94,24 +95,39 @@ PLANTS = (
     Plant(
         "high_bits_make_a_command",
         _REGISTERS,
-        "port.write_data.matches(*Command)",
-        "Mux(ON, port.write_data[:8], port.write_data).matches(*Command)",
+        "port.write_data.matches(",
+        "Mux(ON, port.write_data[:8], port.write_data).matches(",
+    ),
+)
+# Departures that only a core with short operands and few commands can make
+MOTE_PLANTS = (
+    Plant(
+        "spare_words_are_mapped",
+        RegisterBlock._selects,
+        "address[:shift].matches(*range(words))",
+        "(address[:shift].matches(*range(words)) | ON)",
+    ),
+    Plant(
+        "every_command_is_known",
+        _REGISTERS,
+        "port.write_data.matches(*self._map.commands)",
+        "port.write_data.matches(*self._map.commands) | port.write_data.matches(*Command) & ON",
     ),
 )
 
 
 class Build(NamedTuple):
-    profile: str
+    profile: Profile
     own_clock: bool = False
     plants: tuple[Plant, ...] = ()
 
     def __str__(self) -> str:
-        return self.profile + "-two-clocks" * self.own_clock + "-planted" * bool(self.plants)
+        return self.profile.label + "-two-clocks" * self.own_clock + "-planted" * bool(self.plants)
 
     def verilog(self) -> Path:
         def generate(folder: Path) -> None:
             with planted(*self.plants):
-                text = generate_verilog(PROFILES[self.profile], core_clock=self.own_clock)
+                text = generate_verilog(self.profile, core_clock=self.own_clock)
             (folder / "octacurve.v").write_text(text)
 
         edits = [part for plant in self.plants for part in (plant.name, plant.old, plant.new)]
@@ -120,6 +136,10 @@ class Build(NamedTuple):
 
 
 # With its switches off, this one also stands in for the real core in the quick run.
-PLANTED = Build("compact", plants=PLANTS)
-REAL = [Build(profile, own_clock) for profile in PROFILES for own_clock in (False, True)]
+PLANTED = Build(PROFILES["compact"], plants=PLANTS)
+PLANTED_MOTE = Build(EVERY_BUILD["fast-mote159"], plants=MOTE_PLANTS)
+REAL = [
+    *(Build(EVERY_BUILD[label]) for label in SAMPLE),
+    *(Build(profile, own_clock=True) for profile in PROFILES.values()),
+]
 BUILDS = [PLANTED, *(pytest.param(build, marks=pytest.mark.full) for build in REAL)]

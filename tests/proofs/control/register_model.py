@@ -4,7 +4,6 @@ The manual does not say in which cycle a command ends. So the model keeps every 
 may be in, and each observation must leave at least one.
 """
 
-import struct
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -12,8 +11,8 @@ from typing import NamedTuple
 from octacurve.sim import reference as ref
 
 ID, VERSION, CAPABILITIES, COMMAND, ABORT, STATUS, EV_PENDING, EV_ENABLE = range(0, 0x20, 4)
-RESULT = range(0x40, 0x60, 4)
-OPERANDS = [base + 4 * word for base in range(0x100, 0x280, 0x40) for word in range(8)]
+RESULT, SCALAR, OPERANDS_END, OPERAND_SPAN = 0x40, 0x100, 0x280, 0x40
+CURVE_CODES = {"25519": 1, "448": 2, "mote159": 3, "mote191": 4, "mote223": 5, "mote255": 6}
 EXCHANGE, BASE_MULTIPLY, POINT_MULTIPLY, VERIFY, WIPE = range(1, 6)
 PROTECTED_EXCHANGE, PROTECTED_BASE_MULTIPLY, PROTECTED_POINT_MULTIPLY = range(6, 9)
 UNPROTECTED = {
@@ -21,63 +20,88 @@ UNPROTECTED = {
     PROTECTED_BASE_MULTIPLY: BASE_MULTIPLY,
     PROTECTED_POINT_MULTIPLY: POINT_MULTIPLY,
 }
-CODES = range(1, 9)
 OK, ZERO_RESULT, BAD_POINT, BAD_SIGNATURE, ABORTED, FAULT, NO_RANDOMNESS = range(7)
 BUSY, DONE, BUSY_WRITE, UNKNOWN_COMMAND, PARTIAL_WRITE = (1 << bit for bit in range(5))
-_NO_OPERANDS = (0,) * len(OPERANDS)
+_WORD = 0xFFFF_FFFF
 
 
 class MismatchError(Exception):
     pass
 
 
+class Layout:
+    """What differs from curve to curve. `result`, `scalar` and `operands` are offsets of words."""
+
+    def __init__(self, curve: str) -> None:
+        self.curve = curve
+        self.size = 4 * (ref.MONTGOMERY[curve].bits // 32 + 1)
+        self.result = range(RESULT, RESULT + self.size, 4)
+        self.scalar = range(SCALAR, SCALAR + self.size, 4)
+        slots = range(0, OPERANDS_END - SCALAR, OPERAND_SPAN)
+        self.operands = [slot + offset for slot in slots for offset in self.scalar]
+        self.codes = range(1, 9) if curve in ref.EDWARDS else (EXCHANGE, WIPE, PROTECTED_EXCHANGE)
+
+
 class Job(NamedTuple):
     ends: range  # the cycles in which it may
     code: int | None = None  # None for the wipe after an abort or a reset
-    operands: tuple[int, ...] = _NO_OPERANDS
+    operands: int = 0
     reports: bool = True
 
 
 class State(NamedTuple):
     job: Job | None
-    operands: tuple[int, ...] = _NO_OPERANDS
-    report: tuple[int, bytes] | None = None  # the outcome and the result, if done
+    operands: int = 0  # all their words, end to end
+    report: tuple[int, int] | None = None  # the outcome and the result, if done
     flags: int = 0
     pending: int = 0
     enabled: int = 0
 
 
 @cache
-def _report(code: int | None, words: tuple[int, ...]) -> tuple[int, bytes]:
-    strings = (struct.pack("<8I", *words[at : at + 8]) for at in range(0, len(words), 8))
-    scalar, point, r, s, scale, blind = strings
-    zero = bytes(32)
+def _report(layout: Layout, code: int | None, operands: int) -> tuple[int, int]:
+    bits = 8 * layout.size
+    scalar, point, r, s, scale, blind = (operands >> n * bits & (1 << bits) - 1 for n in range(6))
+    curve = ref.MONTGOMERY[layout.curve]
+    top = 1 << curve.bits
     if code is None:
-        return ABORTED, zero
+        return ABORTED, 0
     if code in UNPROTECTED:
-        if not (ref.to_int(scale) % 2**255 % ref.P and ref.to_int(blind) % 2**255):
-            return NO_RANDOMNESS, zero
+        if not (scale % top % curve.p and blind % top):
+            return NO_RANDOMNESS, 0
         code = UNPROTECTED[code]
+    if code == WIPE:
+        return OK, 0
     if code == EXCHANGE:
-        shared = ref.x25519(scalar, point)
-        return OK if any(shared) else ZERO_RESULT, shared
-    if code in (BASE_MULTIPLY, POINT_MULTIPLY):
-        product = ref.ed25519_mul(scalar, point if code == POINT_MULTIPLY else ref.encode(ref.BASE))
-        return (OK, product) if product else (BAD_POINT, zero)
+        shared = ref.to_int(curve.exchange(*(curve.to_bytes(n % top) for n in (scalar, point))))
+        return OK if shared else ZERO_RESULT, shared
+    edwards = ref.EDWARDS[layout.curve]
     if code == VERIFY:
-        challenge = ref.to_int(scalar)
-        if challenge < ref.L and ref.verify_equation(point, r + s, challenge):
-            return OK, ref.to_bytes(0x5AC3A53C)
-        return BAD_SIGNATURE, zero
-    return OK, zero
+        return (OK, 0x5AC3A53C) if _is_valid(edwards, scalar, point, r, s) else (BAD_SIGNATURE, 0)
+    if code == BASE_MULTIPLY:
+        point = ref.to_int(edwards.encode(edwards.base))
+    if point >> 8 * edwards.size:
+        return BAD_POINT, 0
+    product = edwards.mul(edwards.to_bytes(scalar % top), edwards.to_bytes(point))
+    return (OK, ref.to_int(product)) if product else (BAD_POINT, 0)
+
+
+def _is_valid(edwards: ref.Edwards, challenge: int, public: int, r: int, s: int) -> bool:
+    if challenge >= edwards.order or max(public, r, s) >> 8 * edwards.size:
+        return False
+    signature = edwards.to_bytes(r) + edwards.to_bytes(s)
+    return edwards.verify_equation(edwards.to_bytes(public), signature, challenge)
 
 
 class RegisterModel:
     """`duration` gives the cycles that a command may take, or with None, an abort or a reset."""
 
-    def __init__(self, digits: int, duration: Callable[[int | None], range]) -> None:
-        self._constants = {ID: 0x4F435441, VERSION: 0x0001_0000, CAPABILITIES: digits << 8 | 1}
-        self._duration = duration
+    def __init__(
+        self, layout: Layout, digits: int, duration: Callable[[int | None], range]
+    ) -> None:
+        capabilities = digits << 8 | CURVE_CODES[layout.curve]
+        self._constants = {ID: 0x4F435441, VERSION: 0x0001_0000, CAPABILITIES: capabilities}
+        self._layout, self._duration = layout, duration
         self._now = 0
         self.states: set[State] = set()
 
@@ -91,7 +115,7 @@ class RegisterModel:
             if not job or cycle < job.ends.stop:
                 states.add(state)
             if job and cycle >= job.ends.start:
-                report = _report(job.code, job.operands) if job.reports else None
+                report = _report(self._layout, job.code, job.operands) if job.reports else None
                 states.add(state._replace(job=None, report=report, pending=int(job.reports)))
         self.states = states
 
@@ -120,7 +144,7 @@ class RegisterModel:
     def _written(self, state: State, offset: int, word: int) -> State:
         refused = BUSY_WRITE if state.job else 0
         if offset == COMMAND:
-            refused |= 0 if word in CODES else UNKNOWN_COMMAND
+            refused |= 0 if word in self._layout.codes else UNKNOWN_COMMAND
             if refused:
                 return state._replace(flags=state.flags | refused)
             return State(Job(self._ends(word), word, state.operands), enabled=state.enabled)
@@ -130,17 +154,17 @@ class RegisterModel:
             return state._replace(pending=0)
         if offset == EV_ENABLE:
             return state._replace(enabled=word & 1)
-        if offset in OPERANDS:
+        if offset in self._layout.operands:
             if refused:
                 return state._replace(flags=state.flags | refused)
-            at = OPERANDS.index(offset)
-            return state._replace(operands=(*state.operands[:at], word, *state.operands[at + 1 :]))
+            at = 32 * self._layout.operands.index(offset)
+            return state._replace(operands=state.operands & ~(_WORD << at) | word << at)
         return state
 
     def _read(self, state: State, offset: int) -> int:
-        outcome, result = state.report or (OK, bytes(32))
-        if offset in RESULT:
-            return struct.unpack("<8I", result)[RESULT.index(offset)]
+        outcome, result = state.report or (OK, 0)
+        if offset in self._layout.result:
+            return result >> 8 * (offset - RESULT) & _WORD
         status = BUSY * bool(state.job) | DONE * bool(state.report) | state.flags | outcome << 8
         live = {STATUS: status, EV_PENDING: state.pending, EV_ENABLE: state.enabled}
         return (self._constants | live).get(offset, 0)

@@ -9,9 +9,12 @@ from typing import NamedTuple
 from octacurve.rtl.microcode.assemble import Microcode
 from octacurve.rtl.microcode.hazards import FETCH_CYCLES
 from octacurve.rtl.microcode.isa import REGISTER_BITS, Opcode
+from octacurve.rtl.profiles import Profile
 from octacurve.rtl.regmap import PROTECTED, Command
 
-SECRET_COMMANDS = (*PROTECTED, *PROTECTED.values())
+
+def secret_commands(profile: Profile) -> list[Command]:
+    return [c for c in (*PROTECTED, *PROTECTED.values()) if c in profile.register_map.commands]
 
 
 class TableError(Exception):

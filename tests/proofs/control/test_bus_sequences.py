@@ -6,23 +6,21 @@ from functools import cache
 
 import pytest
 import register_model as manual
-from core_builds import PLANTED
+from core_builds import PLANTED, PLANTED_MOTE
 from open_core import SAME, SETUPS, WHOLE_WORD, OpenCore
-from register_model import MismatchError, RegisterModel
+from register_model import Layout, MismatchError, RegisterModel
 from state_table import decode, explore
 
 from octacurve.rtl.commands import compile_commands
-from octacurve.rtl.profiles import PROFILES
 from octacurve.rtl.regmap import Command
 from octacurve.sim import reference as ref
 
-ERASURE = 64  # cycles of the bus
 OFFSETS = range(0, 2048, 4)
 
 
 @cache
 def engine_cycles(profile, code):
-    microcode = compile_commands(PROFILES[profile])
+    microcode = compile_commands(profile)
     if code == Command.VERIFY:
         return explore(microcode, decode(microcode), code)[:2]
     return (microcode.cycles(code),) * 2
@@ -35,13 +33,16 @@ class Master:
         bus, engine = periods
         self._slack = slack = 20 + 12 * engine // bus  # for the handshakes, in both clocks
 
+        erasure = profile.register_map.mailbox_words  # cycles of the bus
+
         def duration(code):
             cycles = engine_cycles(profile, Command(code or Command.WIPE))
-            least, most = (n * engine // bus + ERASURE * (1 if code else 2) for n in cycles)
+            least, most = (n * engine // bus + erasure * (1 if code else 2) for n in cycles)
             return range(least - slack, most + slack)
 
         self._core, self._rng = core, random.Random(seed)
-        self._model = RegisterModel(PROFILES[profile].digits, duration)
+        self._layout = Layout(profile.curve.name)
+        self._model = RegisterModel(self._layout, profile.digits, duration)
         self._model.reset()
         self.outcomes, self.races = set(), 0
 
@@ -70,9 +71,9 @@ class Master:
 
     def do_anything(self, count, *, disturb=True):
         """Without `disturb`, nothing starts or stops a command."""
-        rng = self._rng
+        rng, layout = self._rng, self._layout
         for _ in range(count):
-            offset = rng.choice(rng.choice([OFFSETS, OFFSETS[:8], manual.RESULT, manual.OPERANDS]))
+            offset = rng.choice(rng.choice([OFFSETS, OFFSETS[:8], layout.result, layout.operands]))
             if rng.random() < 0.1:  # an alias, if the decoder ignored this bit
                 offset ^= 4 << rng.randrange(9)
             small = rng.randrange(16)
@@ -121,41 +122,48 @@ class Master:
         self.do_anything(200, disturb=False)
         self.near_the_end()
         while self.read(manual.STATUS) & manual.BUSY:
-            self.write(self._rng.choice(manual.OPERANDS[:8]), self._rng.getrandbits(32))
-        words = [word for (word,) in struct.iter_unpack("<I", operands)]
+            self.write(self._rng.choice(self._layout.scalar), self._rng.getrandbits(32))
+        padded = b"".join(operand.ljust(self._layout.size, b"\0") for operand in operands)
+        words = [word for (word,) in struct.iter_unpack("<I", padded)]
         for offset, word in self._rng.sample(
-            list(zip(manual.OPERANDS, words, strict=False)), len(words)
+            list(zip(self._layout.operands, words, strict=False)), len(words)
         ):
             self.write(offset, word)
         self.write(manual.COMMAND, code)
-        for offset in manual.OPERANDS[:8]:  # before the engine has read them
+        for offset in self._layout.scalar:  # before the engine has read them
             self.write(offset, self._rng.getrandbits(32))
         self.do_anything(200, disturb=False)
         self.finish()
-        for offset in manual.RESULT:
+        for offset in self._layout.result:
             self.read(offset)
 
 
-def cases(rng):
-    """Every command, and every outcome that needs no fault."""
-    seed, key = rng.randbytes(32), rng.randbytes(32)
-    public, signature = ref.ed25519_public(seed), ref.ed25519_sign(seed, b"")
-    challenge = ref.to_bytes(ref.hash_to_scalar(signature[:32] + public, b""))
-    yield manual.BASE_MULTIPLY, b""
-    yield manual.VERIFY, challenge + public + signature
-    yield manual.VERIFY, key + public + signature
-    yield manual.EXCHANGE, key + bytes(32)
-    yield manual.POINT_MULTIPLY, key + ref.to_bytes(2)
-    yield manual.PROTECTED_BASE_MULTIPLY, key + bytes(160)
-    for code in (manual.EXCHANGE, manual.POINT_MULTIPLY, *manual.UNPROTECTED):
-        yield code, key + public + rng.randbytes(128)
+def cases(curve, rng):
+    """Every command, and every outcome that needs no fault. Random operands fill their words."""
+    key, u, *noise = (rng.randbytes(Layout(curve).size) for _ in range(6))
+    yield manual.EXCHANGE, [key, b""]
+    yield manual.PROTECTED_EXCHANGE, [key, u, *[b""] * 4]
+    for code in (manual.EXCHANGE, manual.PROTECTED_EXCHANGE):
+        yield code, [key, u, *noise]
+    if not (eddsa := ref.EDWARDS.get(curve)):
+        return
+    seed = rng.randbytes(eddsa.size)
+    public, signature = eddsa.public(seed), eddsa.sign(seed, b"")
+    r, s = signature[: eddsa.size], signature[eddsa.size :]
+    yield manual.BASE_MULTIPLY, []
+    yield manual.VERIFY, [eddsa.to_bytes(eddsa.hash_to_scalar(r + public, b"")), public, r, s]
+    yield manual.VERIFY, [key, public, r, s]
+    yield manual.POINT_MULTIPLY, [key, b"\x02"]
+    yield manual.POINT_MULTIPLY, [key, public]
+    for code in (manual.PROTECTED_BASE_MULTIPLY, manual.PROTECTED_POINT_MULTIPLY):
+        yield code, [key, public, *noise]
 
 
-def short_sequence(plant=None):
-    with OpenCore(PLANTED, SAME, plant) as core:
-        master = Master(core, PLANTED.profile, SAME, seed=1)
+def short_sequence(plant=None, build=PLANTED, code=manual.BASE_MULTIPLY):
+    with OpenCore(build, SAME, plant) as core:
+        master = Master(core, build.profile, SAME, seed=1)
         master.churn(60)
-        master.run(manual.BASE_MULTIPLY, b"")
+        master.run(code, [])
         return master
 
 
@@ -170,10 +178,13 @@ def test_a_long_sequence_matches_the_manual(build, periods):
     seed = f"{build} {periods}"
     with OpenCore(build, periods) as core:
         master = Master(core, build.profile, periods, seed)
-        for code, operands in cases(random.Random(seed)):
+        for code, operands in cases(build.profile.curve.name, random.Random(seed)):
             master.churn(40)
             master.run(code, operands)
-    assert master.outcomes == set(range(7)) - {manual.FAULT}
+    impossible = {manual.FAULT}
+    if build.profile.curve.name not in ref.EDWARDS:
+        impossible |= {manual.BAD_POINT, manual.BAD_SIGNATURE}
+    assert master.outcomes == set(range(7)) - impossible
 
 
 @pytest.mark.parametrize(
@@ -188,3 +199,11 @@ def test_a_long_sequence_matches_the_manual(build, periods):
 def test_a_planted_departure_is_found(plant):
     with pytest.raises(MismatchError):
         short_sequence(plant)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("plant", ["spare_words_are_mapped", "every_command_is_known"])
+def test_a_planted_departure_of_a_mote_core_is_found(plant):
+    short_sequence(None, PLANTED_MOTE, manual.EXCHANGE)
+    with pytest.raises(MismatchError):
+        short_sequence(plant, PLANTED_MOTE, manual.EXCHANGE)

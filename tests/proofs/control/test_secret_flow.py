@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 from amaranth.back import verilog
-from core_builds import BUILDS, PLANTED
+from core_builds import BUILDS, PLANTED, PLANTED_MOTE
 from secret_flow import Circuit
 
 from octacurve.rtl import regmap
@@ -15,12 +15,7 @@ from octacurve.rtl.regmap import Outcome
 
 REGISTERS, SEQUENCER = "core.registers.", "core.engine.sequencer."
 PUBLIC_BY_DESIGN = [f"core.engine.selector.{flag}" for flag in ("failed", "starved", "passed")]
-RESULT_WORDS = range(regmap.RESULT.address, regmap.RESULT.address + regmap.RESULT.words)
-SECRET_WORDS = [
-    operand.address + word
-    for operand in (regmap.SCALAR, regmap.RANDOM_SCALE, regmap.RANDOM_BLIND)
-    for word in range(operand.words)
-]
+SECRETS = (regmap.SCALAR, regmap.RANDOM_SCALE, regmap.RANDOM_BLIND)
 
 
 @cache
@@ -66,8 +61,10 @@ def control_leaks(circuit, plant=None, **options):
     return {name for name, nets in control(circuit).items() if nets & cone}
 
 
-def read_leaks(circuit, plant=None):
+def read_leaks(build, plant=None):
     """Only a few gates stand between the result's RAM and the bus, so those are tried in turn."""
+    circuit, register_map = circuit_of(build), build.profile.register_map
+    first, words, span = regmap.RESULT.address, register_map.operand_words, register_map.slot_words
     ties = switches(circuit, plant) | circuit.tie(f"{SEQUENCER}skips", 0)
     secrets = stored_secret_cone(circuit, ties)
     read_data, result = circuit.nets("core.port__read_data"), circuit.nets(f"{REGISTERS}result")
@@ -89,9 +86,10 @@ def read_leaks(circuit, plant=None):
         # One bit of the address that differs from the result's is enough.
         "another address": [
             {net: 1 - value}
-            for bit, (net, value) in enumerate(circuit.tie("wb_adr_i", RESULT_WORDS[0]).items())
-            if 1 << bit >= len(RESULT_WORDS)
+            for bit, (net, value) in enumerate(circuit.tie("wb_adr_i", first).items())
+            if 1 << bit >= span
         ],
+        "past its end": [circuit.tie("wb_adr_i", first + word) for word in range(words, span)],
     }
     for name, alternatives in cases.items():
         if any(read_data & circuit.cone(result, ties | each) for each in alternatives):
@@ -124,12 +122,14 @@ def test_no_secret_reaches_the_control(build):
 
 @pytest.mark.parametrize("build", BUILDS, ids=str)
 def test_only_a_finished_result_reaches_the_read_data(build):
-    assert read_leaks(circuit_of(build)) == set()
+    assert read_leaks(build) == set()
 
 
 @pytest.mark.parametrize("build", BUILDS, ids=str)
 def test_a_secret_on_the_bus_goes_only_to_the_mailbox(build):
-    assert [word for word in SECRET_WORDS if write_leaks(circuit_of(build), word)] == []
+    length = build.profile.register_map.operand_words
+    words = [secret.address + word for secret in SECRETS for word in range(length)]
+    assert [word for word in words if write_leaks(circuit_of(build), word)] == []
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,12 @@ def test_a_planted_leak_to_the_control_is_found(plant, reached):
     ("plant", "case"), [("result_shows_early", "not done"), ("failed_result_shows", "not OK")]
 )
 def test_a_planted_leak_to_the_read_data_is_found(plant, case):
-    assert read_leaks(circuit_of(PLANTED), plant) == {case}
+    assert read_leaks(PLANTED, plant) == {case}
+
+
+@pytest.mark.full
+def test_a_readable_word_past_the_result_is_found():
+    assert read_leaks(PLANTED_MOTE, "spare_words_are_mapped") == {"past its end"}
 
 
 def test_a_planted_leak_from_the_bus_is_found():

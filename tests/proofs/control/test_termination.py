@@ -7,8 +7,9 @@ from amaranth.back import verilog
 from amaranth.hdl import Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
+from builds import SAMPLE, builds
 from rtl_plants import Plant, planted
-from state_table import SECRET_COMMANDS, TableError, decode, explore
+from state_table import TableError, decode, explore, secret_commands
 from symbiyosys import INDUCTION, REACHABILITY, REFUTATION, failures, with_clocks_as_enables
 
 from octacurve.rtl import core
@@ -17,24 +18,28 @@ from octacurve.rtl.microcode.hazards import FETCH_CYCLES
 from octacurve.rtl.microcode.isa import Opcode
 from octacurve.rtl.profiles import PROFILES
 from octacurve.rtl.registers import RegisterBlock
-from octacurve.rtl.regmap import MAILBOX_WORDS, OPERAND_WORDS, WORD_BITS, Command, Outcome
+from octacurve.rtl.regmap import WORD_BITS, Command, Outcome
 from octacurve.rtl.sequencer import Sequencer
 
 full = pytest.mark.full
 COMPACT = PROFILES["compact"]
 LONGEST_COMMAND = {"fast": 160_000, "compact": 550_000}  # cycles of the engine
+LONGEST_COMMAND |= {"fast-448": 410_000, "compact-448": 1_600_000}
+# The register block sees only the curve: the mailbox's size, and which commands there are.
+REGISTER_BLOCKS = ("compact", "compact-448", "compact-mote223")
 WAIT_CYCLES = {"sync": 3, "core": 20}  # of the bus, by the engine's domain
 
 
-@pytest.mark.parametrize("profile", ["compact", pytest.param("fast", marks=full)])
+@pytest.mark.parametrize("profile", builds(quick=["compact", "fast-mote159"]))
 def test_every_path_ends_and_only_verification_has_two(profile):
-    microcode = compile_commands(PROFILES[profile])
+    microcode = compile_commands(profile)
     table = decode(microcode)
-    paths = {command: explore(microcode, table, command) for command in Command}
-    assert max(each.longest for each in paths.values()) <= LONGEST_COMMAND[profile]
-    assert [c for c in Command if Opcode.SKIP in paths[c].opcodes] == [Command.VERIFY]
+    paths = {c: explore(microcode, table, c) for c in profile.register_map.commands}
+    bound = LONGEST_COMMAND.get(profile.label, LONGEST_COMMAND[profile.name])
+    assert max(each.longest for each in paths.values()) <= bound
+    assert {c for c in paths if Opcode.SKIP in paths[c].opcodes} == paths.keys() & {Command.VERIFY}
     assert Opcode.TEST not in paths[Command.WIPE].opcodes  # so no data can make it report a fault
-    for command in (*SECRET_COMMANDS, Command.WIPE):
+    for command in (*secret_commands(profile), Command.WIPE):
         assert paths[command].shortest == paths[command].longest == microcode.cycles(command)
 
 
@@ -78,9 +83,9 @@ def check_sequencer(folder, profile, method=INDUCTION):
 
 
 @full
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("profile", builds(SAMPLE))
 def test_the_sequencer_follows_any_table(tmp_path, profile):
-    assert check_sequencer(tmp_path, PROFILES[profile]) == set()
+    assert check_sequencer(tmp_path, profile) == set()
 
 
 @full
@@ -109,17 +114,19 @@ def test_a_broken_sequencer_is_refuted(tmp_path, plant, caught_by):
 class AnyEngine(wiring.Component):
     """What the sequencer's proof leaves open is an input: when it `ends`, and its `verdict`."""
 
-    entry: In(range(len(Command)))
-    finished: Out(1)
-    outcome: Out(range(len(Outcome)))
-    operand_address: Out(range(MAILBOX_WORDS))
-    operand: In(WORD_BITS)
-    result_address: Out(range(OPERAND_WORDS))
-    result: Out(WORD_BITS)
-    result_valid: Out(1)
-
-    def __init__(self):
-        super().__init__()
+    def __init__(self, register_map):
+        super().__init__(
+            {
+                "entry": In(range(max(register_map.commands))),
+                "finished": Out(1),
+                "outcome": Out(range(len(Outcome))),
+                "operand_address": Out(range(register_map.mailbox_words)),
+                "operand": In(WORD_BITS),
+                "result_address": Out(range(register_map.slot_words)),
+                "result": Out(WORD_BITS),
+                "result_valid": Out(1),
+            }
+        )
         self.ends, self.started = Signal(name="ends"), Signal(name="started")
         self.verdict = Signal.like(self.outcome, name="verdict")
         self.taken = Signal.like(self.entry, name="taken", reset_less=True)
@@ -133,8 +140,16 @@ class AnyEngine(wiring.Component):
         return m
 
 
-def check_conduct(folder, domain, method=REACHABILITY):
-    engine, top = AnyEngine(), core.Core(COMPACT, domain)
+def widths(profile):
+    register_map = profile.register_map
+    return {
+        "MAILBOX_BITS": (register_map.mailbox_words - 1).bit_length(),
+        "CODE_BITS": max(register_map.commands).bit_length(),
+    }
+
+
+def check_conduct(folder, domain, method=REACHABILITY, profile=COMPACT):
+    engine, top = AnyEngine(profile.register_map), core.Core(profile, domain)
     ports = [signal for *_, signal in top.signature.flatten(top)]
     ports += [engine.ends, engine.verdict, engine.started, engine.finished, engine.taken]
     with mock.patch.object(core, "Engine", return_value=engine):
@@ -147,14 +162,16 @@ def check_conduct(folder, domain, method=REACHABILITY):
         FAULT=Outcome.FAULT,
         WIPE_ENTRY=Command.WIPE - 1,
         WAIT_CYCLES=WAIT_CYCLES[domain],
+        **widths(profile),
         **({"OWN_CLOCK": 1} if domain != "sync" else {}),
     )
 
 
 @full
 @pytest.mark.parametrize("domain", WAIT_CYCLES)
-def test_the_core_goes_idle_soon_and_only_after_its_run(tmp_path, domain):
-    assert check_conduct(tmp_path, domain) == set()
+@pytest.mark.parametrize("profile", builds(REGISTER_BLOCKS))
+def test_the_core_goes_idle_soon_and_only_after_its_run(tmp_path, profile, domain):
+    assert check_conduct(tmp_path, domain, profile=profile) == set()
 
 
 @full
@@ -194,15 +211,16 @@ def test_a_broken_register_block_is_refuted(tmp_path, domain, plant, caught_by):
         assert caught_by in check_conduct(tmp_path, domain, REFUTATION)
 
 
-def check_alarm(folder):
+def check_alarm(folder, profile=COMPACT):
     design = verilog.convert(
-        RegisterBlock(COMPACT.digits, COMPACT.register_map), name="dut", emit_src=False
+        RegisterBlock(profile.digits, profile.register_map), name="dut", emit_src=False
     )
-    return failures(folder, design, "alarm", INDUCTION, FAULT=Outcome.FAULT)
+    return failures(folder, design, "alarm", INDUCTION, FAULT=Outcome.FAULT, **widths(profile))
 
 
-def test_the_illegal_state_check_never_fires_by_itself(tmp_path):
-    assert check_alarm(tmp_path) == set()
+@pytest.mark.parametrize("profile", builds(REGISTER_BLOCKS, quick=["compact"]))
+def test_the_illegal_state_check_never_fires_by_itself(tmp_path, profile):
+    assert check_alarm(tmp_path, profile) == set()
 
 
 @full

@@ -1,22 +1,26 @@
 """After a wipe, two cores that held different secrets agree in every flip-flop and RAM word."""
 
 import random
-import struct
 from contextlib import ExitStack, contextmanager
 
 import pytest
 from core_builds import PLANTED
 from open_core import SAME, SETUPS, OpenCore
-from state_table import SECRET_COMMANDS
+from state_table import secret_commands
 
 from octacurve.rtl import regmap
 from octacurve.rtl.commands import compile_commands
-from octacurve.rtl.profiles import PROFILES
-from octacurve.rtl.regmap import Command, Outcome
+from octacurve.rtl.regmap import PROTECTED, Command, Outcome
 from octacurve.sim import reference
 
 SECRETS = (regmap.SCALAR, regmap.RANDOM_SCALE, regmap.RANDOM_BLIND)
-POINT = reference.encode(reference.BASE)  # also a fair u
+
+
+def fair_point(curve):
+    """An encoded Edwards point also serves as u."""
+    if edwards := reference.EDWARDS.get(curve.name):
+        return reference.to_int(edwards.encode(edwards.base))
+    return curve.base_u
 
 
 class Twins:
@@ -24,7 +28,7 @@ class Twins:
 
     def __init__(self, stack, build, periods=SAME, plant=None):
         self.cores = [stack.enter_context(OpenCore(build, periods, plant)) for _ in range(2)]
-        self._build, self._periods = build, periods
+        self.profile, self._periods = build.profile, periods
         self.rng = random.Random(f"{build} {periods}")
         self.settle()
 
@@ -37,18 +41,20 @@ class Twins:
             core.write(register.address, word)
 
     def load(self):
+        words = self.profile.register_map.operand_words
         for core in self.cores:
-            strings = {secret: self.rng.randbytes(32) for secret in SECRETS}
-            for register, string in ({regmap.POINT: POINT} | strings).items():
-                for address, word in enumerate(struct.unpack("<8I", string), register.address):
-                    core.write(address, word)
+            values = {secret: self.rng.getrandbits(32 * words) for secret in SECRETS}
+            values[regmap.POINT] = fair_point(self.profile.curve)
+            for register, value in values.items():
+                for word in range(words):
+                    core.write(register.address + word, value >> 32 * word & 0xFFFF_FFFF)
 
     def start(self, command):
         """Return the bus's cycles until the engine ends."""
         self.load()
         self.write(regmap.COMMAND, command)
         bus, engine = self._periods
-        return compile_commands(PROFILES[self._build.profile]).cycles(command) * engine // bus
+        return compile_commands(self.profile).cycles(command) * engine // bus
 
     def settle(self):
         for core in self.cores:
@@ -136,7 +142,8 @@ def remains_of(twins, command, moments, own_clock=False):
 
 def remains_of_a_fault(twins):
     """A flipped loop counter changes the signature of the instructions."""
-    twins.order("pause", twins.start(Command.PROTECTED_BASE_MULTIPLY) // 4)
+    shortest = min(secret_commands(twins.profile), key=compile_commands(twins.profile).cycles)
+    twins.order("pause", twins.start(PROTECTED[shortest]) // 4)
     twins.order("flip", "core.engine.sequencer.counter", 0)
     assert twins.differences()
     twins.settle()
@@ -157,7 +164,7 @@ def test_nothing_remains_of_a_command(stack):
 @pytest.mark.parametrize(("build", "periods"), SETUPS)
 def test_nothing_remains_of_any_command(stack, build, periods):
     twins = Twins(stack, build, periods)
-    for command in SECRET_COMMANDS:
+    for command in secret_commands(build.profile):
         assert remains_of(twins, command, 24, build.own_clock) == set(), command.name
 
 

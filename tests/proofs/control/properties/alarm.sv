@@ -6,7 +6,7 @@ module alarm (
 );
   wire irq, run, operand_valid;
   wire [2:0] entry;
-  wire [5:0] operand_address;
+  wire [`MAILBOX_BITS-1:0] operand_address;
   wire [31:0] operand, port__read_data;
   dut dut (.*);
   (* hierconn *) wire \dut.fault , \dut.busy , \dut.done ;

@@ -17,10 +17,10 @@ module conduct (
   (* hierconn *) wire \dut.registers.run , \dut.registers.busy , \dut.registers.fault ;
   (* hierconn *) wire \dut.registers.aborts , \dut.registers.engine_was_reset ;
   (* hierconn *) wire \dut.registers.commands , \dut.registers.is_known ;
-  (* hierconn *) wire [3:0] \dut.registers.data ;
-  (* hierconn *) wire [6:0] \dut.registers.erasing ;
+  (* hierconn *) wire [`CODE_BITS-1:0] \dut.registers.data ;
+  (* hierconn *) wire [`MAILBOX_BITS:0] \dut.registers.erasing ;
   wire run = \dut.registers.run , busy = \dut.registers.busy , fault = \dut.registers.fault ;
-  wire [6:0] erasing = \dut.registers.erasing ;
+  wire [`MAILBOX_BITS:0] erasing = \dut.registers.erasing ;
   wire starts = \dut.registers.commands && \dut.registers.is_known && !busy;
   wire interrupted = rst || \dut.registers.aborts || \dut.registers.engine_was_reset && busy;
 
@@ -44,11 +44,11 @@ module conduct (
   reg [4:0] waited;
   reg [1:0] runs;
   reg ran, undisturbed;
-  reg [6:0] erasing_was;
+  reg [`MAILBOX_BITS:0] erasing_was;
   always @($global_clock) if (clk) begin
     {ran, erasing_was} <= {run, erasing};
     undisturbed <= !interrupted && !run && !(fault && ran);
-    waited <= erasing[6] || run && started && !finished ? 0 : waited + 1;
+    waited <= erasing[`MAILBOX_BITS] || run && started && !finished ? 0 : waited + 1;
     runs <= runs + (run && !ran);
     if (interrupted || !busy) {waited, runs} <= 0;
   end
@@ -65,7 +65,7 @@ module conduct (
     else if (finished && taken == wanted) owes_end <= 0;
 
   always @* if (was_reset) begin
-    eraser_counts_down: assert (!undisturbed || erasing == erasing_was - erasing_was[6]);
+    eraser_counts_down: assert (!undisturbed || erasing == erasing_was - erasing_was[`MAILBOX_BITS]);
     waits_are_short: assert (waited <= `WAIT_CYCLES);
     two_runs_at_most: assert (runs <= 2);
     idle_only_after_the_run: assert (busy || !owes_end);
