@@ -2,18 +2,18 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Sequence
 from typing import Any
 
 from octacurve.sim.cache import progress
 from octacurve.sim.errors import UserError
-from octacurve.sim.target import SIGNATURE_BYTES
 
 from . import ssh
 from .device import Device
 from .files import is_stream
 from .key import PrivateKey, PublicKey, check_format
 from .key_reader import Found, read_key
-from .names import SSH_NAMESPACE, Scheme
+from .names import EXCHANGING, SIGNING, SSH_NAMESPACE, Scheme, key_bytes, title
 from .passphrases import ask_new_passphrase, ask_passphrase, given_passphrase
 from .streams import STANDARD, Output, Streams
 from .text import armoured_blocks, clean_text, decode_bare, encode_bare, wrong_size
@@ -46,7 +46,7 @@ def keygen(options: Namespace) -> int:
 
 def pubkey(options: Namespace) -> int:
     streams = Streams(overwrite=options.overwrite)
-    found = _private_key(options, streams, options.scheme)
+    found = _private_key(options, streams, [options.scheme] if options.scheme else None)
     key = PrivateKey(*found.material)
     output = streams.output(options.output)
     form = _choose_format(options.format, found.form, output)
@@ -59,7 +59,7 @@ def pubkey(options: Namespace) -> int:
 
 def sign(options: Namespace) -> int:
     streams = Streams(overwrite=options.overwrite)
-    key = PrivateKey(*_private_key(options, streams, "ed25519").material)
+    key = PrivateKey(*_private_key(options, streams, SIGNING).material)
     message = streams.read(options.message, "message", limit=None)
     output = streams.output(options.output)
     form = _choose_format(options.format, "raw" if options.namespace is None else "ssh", output)
@@ -75,13 +75,13 @@ def sign(options: Namespace) -> int:
 
 def verify(options: Namespace) -> int:
     streams = Streams(overwrite=options.overwrite)
-    key = _public_key(options.public, streams, "ed25519")
+    key = _public_key(options.public, streams, SIGNING)
     message = streams.read(options.message, "message", limit=None)
     signature = streams.read(options.signature, "signature")
     is_ssh = ssh.is_signature(signature)
     variant = _variant(options, is_ssh=is_ssh)
     if not is_ssh:
-        signature = _bare_signature(signature, _shown(options.signature))
+        signature = _bare_signature(signature, _shown(options.signature), key.scheme)
     with _device(options, streams) as device:
         check = device.verify_ssh if is_ssh else device.verify
         is_valid = check(key, message, signature, **variant)
@@ -92,8 +92,8 @@ def verify(options: Namespace) -> int:
 
 def derive(options: Namespace) -> int:
     streams = Streams(overwrite=options.overwrite)
-    key = PrivateKey(*_private_key(options, streams, "x25519").material)
-    peer = _public_key(options.peer, streams, "x25519")
+    key = PrivateKey(*_private_key(options, streams, EXCHANGING).material)
+    peer = _public_key(options.peer, streams, [key.scheme])
     output = streams.output(options.output)
     form = _choose_format(options.format, "raw", output)
     with _device(options, streams) as device:
@@ -114,27 +114,28 @@ def _device(options: Namespace, streams: Streams) -> Device:
     )
 
 
-def _private_key(options: Namespace, streams: Streams, scheme: Scheme | None) -> Found:
+def _private_key(options: Namespace, streams: Streams, schemes: Sequence[Scheme] | None) -> Found:
     data, name = streams.read(options.key, "private key"), _shown(options.key)
     passphrase = given_passphrase(options, streams)
-    found = read_key(data, name, "private", scheme, lambda: passphrase or ask_passphrase(name))
+    found = read_key(data, name, "private", schemes, lambda: passphrase or ask_passphrase(name))
     if found.is_bare:
-        title = found.material.scheme.capitalize()
-        progress(f"Taking the bare bytes of {name} as an {title} private key")
+        scheme = found.material.scheme
+        progress(f"Taking the bare bytes of {name} as an {title(scheme)} private key")
     return found
 
 
-def _public_key(file: str, streams: Streams, scheme: Scheme) -> PublicKey:
+def _public_key(file: str, streams: Streams, schemes: Sequence[Scheme]) -> PublicKey:
     data = streams.read(file, "public key")
-    return PublicKey(*read_key(data, _shown(file), "public", scheme).material)
+    return PublicKey(*read_key(data, _shown(file), "public", schemes).material)
 
 
-def _bare_signature(data: bytes, name: str) -> bytes:
+def _bare_signature(data: bytes, name: str, scheme: Scheme) -> bytes:
     if blocks := armoured_blocks(clean_text(data), name):
         raise UserError(f"{name} holds no signature, but a block marked {blocks[0].label}")
-    signature, form = decode_bare(data, name, SIGNATURE_BYTES)
-    if len(signature) != SIGNATURE_BYTES:
-        raise wrong_size(signature, form, name, "an Ed25519 signature", SIGNATURE_BYTES)
+    size = 2 * key_bytes(scheme)
+    signature, form = decode_bare(data, name, size)
+    if len(signature) != size:
+        raise wrong_size(signature, form, name, f"an {title(scheme)} signature", size)
     return signature
 
 

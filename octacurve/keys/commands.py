@@ -20,7 +20,7 @@ def add_key_commands(parser: Parser) -> None:
         "make a key pair, FILE and FILE.pub, from the host's random bytes",
         "octacurve keygen --scheme ed25519 -o key.pem",
     )
-    keygen.add_choice("--scheme", SCHEMES, "ed25519 signs, and x25519 derives")
+    keygen.add_choice("--scheme", SCHEMES, "ed25519 and ed448 sign; x25519 and x448 derive")
     keygen.add_argument(
         "-o",
         "--output",
@@ -39,7 +39,10 @@ def add_key_commands(parser: Parser) -> None:
     _add_output(pubkey, KEY_FORMATS, "that of KEY")
 
     sign = _add_command(
-        parser, "sign", "sign a file with Ed25519", "octacurve sign key.pem image.bin -o image.sig"
+        parser,
+        "sign",
+        "sign a file with Ed25519 or Ed448",
+        "octacurve sign key.pem image.bin -o image.sig",
     )
     _add_file(sign, "KEY", "the private key")
     _add_file(sign, "MESSAGE", "the bytes to sign")
@@ -49,7 +52,7 @@ def add_key_commands(parser: Parser) -> None:
     verify = _add_command(
         parser,
         "verify",
-        "check an Ed25519 signature: exit with 0 if it is valid, and 1 if not",
+        "check a signature: exit with 0 if it is valid, and 1 if not",
         "octacurve verify key.pem.pub image.bin image.sig",
     )
     _add_file(verify, "PUBLIC", "the signer's public key")
@@ -60,7 +63,7 @@ def add_key_commands(parser: Parser) -> None:
     derive = _add_command(
         parser,
         "derive",
-        "compute an X25519 shared secret",
+        "compute an X25519 or X448 shared secret",
         "octacurve derive alice.pem bob.pem.pub -o secret.bin",
     )
     _add_file(derive, "KEY", "your private key")
@@ -98,9 +101,11 @@ def _add_output(command: Parser, formats: Sequence[str], default: str) -> None:
 def _add_variants(command: Parser) -> None:
     group = command.add_argument_group("kinds of signature")
     context = group.add_mutually_exclusive_group()
-    context.add_argument("--context", metavar="TEXT", help="Ed25519ctx, with this context")
+    context.add_argument("--context", metavar="TEXT", help="Ed25519ctx or Ed448, with this context")
     context.add_argument("--context-hex", metavar="HEX", help="the same, for any bytes")
-    group.add_argument("--prehash", action="store_true", help="Ed25519ph, with any context")
+    group.add_argument(
+        "--prehash", action="store_true", help="Ed25519ph or Ed448ph, with any context"
+    )
     group.add_argument(
         "--namespace", metavar="NAME", help=f"that of an SSH signature (default: {SSH_NAMESPACE})"
     )

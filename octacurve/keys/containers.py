@@ -6,25 +6,33 @@ from typing import NamedTuple
 
 from cryptography.exceptions import InvalidTag, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey, Ed448PublicKey
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from cryptography.hazmat.primitives.asymmetric.x448 import X448PrivateKey, X448PublicKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, PublicFormat
 
 from octacurve.sim.errors import UserError
 
 from . import der, ssh
-from .names import SCHEMES, KeyFormat, Scheme
+from .names import SCHEMES, KeyFormat, Scheme, title
 from .text import armour
 
 AskPassphrase = Callable[[], bytes]
 
-_PRIVATE_TYPES: dict[Scheme, type[Ed25519PrivateKey | X25519PrivateKey]] = {
+_Private = Ed25519PrivateKey | X25519PrivateKey | Ed448PrivateKey | X448PrivateKey
+_Public = Ed25519PublicKey | X25519PublicKey | Ed448PublicKey | X448PublicKey
+_PRIVATE_TYPES: dict[Scheme, type[_Private]] = {
     "ed25519": Ed25519PrivateKey,
     "x25519": X25519PrivateKey,
+    "ed448": Ed448PrivateKey,
+    "x448": X448PrivateKey,
 }
-_PUBLIC_TYPES: dict[Scheme, type[Ed25519PublicKey | X25519PublicKey]] = {
+_PUBLIC_TYPES: dict[Scheme, type[_Public]] = {
     "ed25519": Ed25519PublicKey,
     "x25519": X25519PublicKey,
+    "ed448": Ed448PublicKey,
+    "x448": X448PublicKey,
 }
 _ENCODINGS = {"pem": Encoding.PEM, "der": Encoding.DER}
 
@@ -97,7 +105,7 @@ def dump_public(key: Material, form: KeyFormat) -> bytes:
 
 
 def foreign_key(algorithm: str, name: str) -> UserError:
-    return UserError(f"{name} holds a key for {algorithm}, not for Ed25519 or X25519")
+    return UserError(f"{name} holds a key for {algorithm}, not for {title(*SCHEMES)}")
 
 
 def _load(load: Callable[[], object], name: str, is_encrypted: bool = False) -> Material:

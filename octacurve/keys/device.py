@@ -3,34 +3,23 @@
 import os
 import tempfile
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Self
 
-from octacurve.rtl.curves import CURVE25519
 from octacurve.rtl.profiles import PROFILES
 from octacurve.sim.core import CoreTarget
 from octacurve.sim.errors import RequestError, UserError
 from octacurve.sim.serial_port import SerialTarget
-from octacurve.sim.target import (
-    KEY_BYTES,
-    SIGNATURE_BYTES,
-    X25519,
-    ZERO_RESULT,
-    Ed25519Public,
-    Ed25519Sign,
-    Ed25519Verify,
-    Request,
-    Target,
-)
+from octacurve.sim.target import EXCHANGES, PUBLICS, SIGNS, VERIFIES, ZERO_RESULT, Request, Target
 
 from . import ssh
 from .files import check_writable, write_file
 from .key import PrivateKey, PublicKey
 from .key_reader import check_scheme
-from .names import SSH_NAMESPACE, FilePath, Scheme
+from .names import EXCHANGING, SCHEMES, SIGNING, SSH_NAMESPACE, FilePath, Scheme, curve_of
 
-_BASE_U = CURVE25519.base_u.to_bytes(KEY_BYTES, "little")
 _SSH_HASH = b"sha512"
 
 
@@ -38,7 +27,8 @@ class Device:
     """The board on the serial `port`, or else a simulation of the core, which starts on first use.
 
     Only a simulation has a `profile`, "fast" by default, and a `trace`: a VCD file that `close`
-    writes. That holds the keys, so its mode is 0600. Threads may share a device, and take turns.
+    writes, of the core for the first curve that was used. That holds the keys, so its mode is 0600.
+    Threads may share a device, and take turns.
     """
 
     def __init__(
@@ -72,15 +62,18 @@ class Device:
         )
 
     def public_key(self, key: PrivateKey) -> PublicKey:
-        if key.scheme == "x25519":
-            return PublicKey(key.scheme, self._compute(X25519(_secret(key, key.scheme), _BASE_U)))
-        return PublicKey(key.scheme, self._compute(Ed25519Public(_secret(key, key.scheme))))
+        secret, curve = _secret(key, SCHEMES), curve_of(key.scheme)
+        if key.scheme in SIGNING:
+            return PublicKey(key.scheme, self._compute(PUBLICS[curve.name](secret)))
+        base_u = curve.base_u.to_bytes(curve.exchange_bytes, "little")
+        return PublicKey(key.scheme, self._compute(EXCHANGES[curve.name](secret, base_u)))
 
     def sign(
         self, key: PrivateKey, message: bytes, *, context: bytes = b"", prehash: bool = False
     ) -> bytes:
-        """With `prehash`, Ed25519ph of the unhashed message; else Ed25519ctx, given a context."""
-        return self._compute(Ed25519Sign(_secret(key, "ed25519"), message, context, prehash))
+        """`prehash` selects the ph variant, of the unhashed message; else a context, Ed25519ctx."""
+        secret, curve = _secret(key, SIGNING), curve_of(key.scheme)
+        return self._compute(SIGNS[curve.name](secret, message, context, prehash))
 
     def verify(
         self,
@@ -92,14 +85,15 @@ class Device:
         prehash: bool = False,
     ) -> bool:
         """Return whether the signature is valid."""
-        public = _public(key, "ed25519")
-        if len(signature) != SIGNATURE_BYTES:
+        public, curve = _public(key, SIGNING), curve_of(key.scheme)
+        if len(signature) != 2 * len(public):
             return False
-        return self._run(Ed25519Verify(public, message, signature, context, prehash)) is True
+        return self._run(VERIFIES[curve.name](public, message, signature, context, prehash)) is True
 
     def sign_ssh(self, key: PrivateKey, message: bytes, *, namespace: str = SSH_NAMESPACE) -> bytes:
         """Return what `ssh-keygen -Y sign` would write."""
-        purpose = _namespace(namespace)
+        _secret(key, SIGNING)
+        purpose = _ssh_namespace(key.scheme, namespace)
         signature = self.sign(key, ssh.signed_data(message, purpose, _SSH_HASH))
         return ssh.SshSignature(self.public_key(key).raw, purpose, _SSH_HASH, signature).encode()
 
@@ -107,7 +101,7 @@ class Device:
         self, key: PublicKey, message: bytes, signature: bytes, *, namespace: str = SSH_NAMESPACE
     ) -> bool:
         """Return whether `signature`, the contents of its file, is valid in this namespace."""
-        expected = _public(key, "ed25519"), _namespace(namespace)
+        expected = _public(key, SIGNING), _ssh_namespace(key.scheme, namespace)
         parsed = ssh.parse_signature(signature)
         signed = ssh.signed_data(message, parsed.namespace, parsed.hash_name)
         is_valid = self.verify(key, signed, parsed.signature)
@@ -115,8 +109,9 @@ class Device:
 
     def derive(self, key: PrivateKey, peer: PublicKey) -> bytes:
         """Return the shared secret. Hash it before using it as a key."""
+        secret, curve = _secret(key, EXCHANGING), curve_of(key.scheme)
         try:
-            return self._compute(X25519(_secret(key, "x25519"), _public(peer, "x25519")))
+            return self._compute(EXCHANGES[curve.name](secret, _public(peer, [key.scheme])))
         except RequestError as error:
             if str(error) != ZERO_RESULT:
                 raise
@@ -160,22 +155,24 @@ class Device:
                 raise
 
 
-def _secret(key: PrivateKey, scheme: Scheme) -> bytes:
+def _secret(key: PrivateKey, schemes: Sequence[Scheme]) -> bytes:
     """The two classes have the same fields, so nothing else would notice a mix-up."""
     if not isinstance(key, PrivateKey):
         raise TypeError(f"This needs a PrivateKey, not a {type(key).__name__}.")
-    check_scheme(key.scheme, scheme, "the private key")
+    check_scheme(key.scheme, schemes, "the private key")
     return key.raw
 
 
-def _public(key: PublicKey, scheme: Scheme) -> bytes:
+def _public(key: PublicKey, schemes: Sequence[Scheme]) -> bytes:
     if not isinstance(key, PublicKey):
         raise TypeError(f"This needs a PublicKey, not a {type(key).__name__}.")
-    check_scheme(key.scheme, scheme, "the public key")
+    check_scheme(key.scheme, schemes, "the public key")
     return key.raw
 
 
-def _namespace(namespace: str) -> bytes:
+def _ssh_namespace(scheme: Scheme, namespace: str) -> bytes:
+    if scheme != "ed25519":
+        raise UserError("OpenSSH has no Ed448: an SSH signature needs an Ed25519 key")
     if not namespace:
         raise UserError("an SSH signature's namespace cannot be empty")
     return namespace.encode(errors="surrogateescape")

@@ -7,13 +7,23 @@ from pathlib import Path
 from typing import Self
 
 from octacurve.sim.errors import UserError
-from octacurve.sim.reference import clamp, to_bytes
-from octacurve.sim.target import KEY_BYTES
+from octacurve.sim.reference import MONTGOMERY
 
 from .containers import Material, dump_private, dump_public
 from .files import read_file, write_file
 from .key_reader import read_key
-from .names import KEY_FORMATS, SCHEMES, FilePath, KeyFormat, Kind, Scheme
+from .names import (
+    KEY_FORMATS,
+    SCHEMES,
+    SIGNING,
+    FilePath,
+    KeyFormat,
+    Kind,
+    Scheme,
+    curve_of,
+    key_bytes,
+    title,
+)
 from .text import encode_bare
 
 # `format` is the word that users know, and the name of the command line's option.
@@ -53,7 +63,7 @@ class PublicKey:
 
 @dataclass(frozen=True)
 class PrivateKey:
-    """`raw` is an Ed25519 seed or an X25519 scalar. A passphrase that is text is used as UTF-8."""
+    """`raw` is a signing seed or an exchange scalar. A passphrase in text is used as UTF-8."""
 
     scheme: Scheme
     raw: bytes = field(repr=False)
@@ -64,9 +74,13 @@ class PrivateKey:
     @classmethod
     def generate(cls, scheme: Scheme) -> Self:
         """The random bytes come from the host's operating system, since the core makes none."""
-        raw = secrets.token_bytes(KEY_BYTES)
+        _check_scheme_name(scheme)
+        raw = secrets.token_bytes(key_bytes(scheme))
+        if scheme in SIGNING:
+            return cls(scheme, raw)
         # OpenSSL and WireGuard store a scalar clamped, and some of their readers count on that.
-        return cls(scheme, to_bytes(clamp(raw)) if scheme == "x25519" else raw)
+        group = MONTGOMERY[curve_of(scheme).name]
+        return cls(scheme, group.to_bytes(group.clamp(raw)))
 
     @classmethod
     def load(
@@ -113,7 +127,7 @@ def check_format(scheme: Scheme, form: KeyFormat, *, is_encrypted: bool = False)
     if form not in KEY_FORMATS:
         raise UserError(f"the format must be one of {', '.join(KEY_FORMATS)}")
     if form == "openssh" and scheme != "ed25519":
-        raise UserError(f"OpenSSH has no format for {scheme.capitalize()} keys")
+        raise UserError(f"OpenSSH has no format for {title(scheme)} keys: choose pem or der")
     if is_encrypted and form not in ("pem", "der", "openssh"):
         raise UserError(f"the format {form} cannot take a passphrase: choose pem, der or openssh")
 
@@ -127,8 +141,8 @@ def _check_key(scheme: Scheme, raw: bytes) -> None:
     _check_scheme_name(scheme)
     if not isinstance(raw, bytes):
         raise TypeError(f"A raw key is bytes, not {type(raw).__name__}.")
-    if len(raw) != KEY_BYTES:
-        raise UserError(f"a raw {scheme.capitalize()} key has {KEY_BYTES} bytes, not {len(raw)}")
+    if len(raw) != key_bytes(scheme):
+        raise UserError(f"a raw {title(scheme)} key has {key_bytes(scheme)} bytes, not {len(raw)}")
 
 
 def _read(
@@ -145,7 +159,7 @@ def _read(
 
     if scheme is not None:
         _check_scheme_name(scheme)
-    return read_key(_utf8(data), name, kind, scheme, ask).material
+    return read_key(_utf8(data), name, kind, [scheme] if scheme else None, ask).material
 
 
 def _utf8(string: bytes | str) -> bytes:

@@ -1,7 +1,7 @@
 """Find the one key that is wanted in a file of any format. Errors never quote the file."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import PurePath
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from octacurve.sim.target import KEY_BYTES
 
 from . import containers, der, ssh
 from .containers import AskPassphrase, Material
-from .names import BareFormat, KeyFormat, Kind, Scheme
+from .names import SCHEMES, BareFormat, KeyFormat, Kind, Scheme, key_bytes, title
 from .text import Block, armoured_blocks, clean_text, decode_bare, from_base64, wrong_size
 
 _SSH_LINE = re.compile(r"(?m)^([^#\n].*? )??(?:ssh|ecdsa|sk)-[\w@.-]+ (AAAA\S+)")
@@ -34,18 +34,22 @@ class _Candidate(NamedTuple):
 
 
 def read_key(
-    data: bytes, name: str, kind: Kind, scheme: Scheme | None, ask: AskPassphrase = bytes
+    data: bytes, name: str, kind: Kind, schemes: Sequence[Scheme] | None, ask: AskPassphrase = bytes
 ) -> Found:
-    """`scheme` is the one that the key must have, and the one that bare bytes are taken for.
+    """The key must have one of `schemes`, if any are given. Bare bytes choose by their length.
 
     `ask` is called only for a private key that is encrypted.
     """
     candidates = list(_keys_in_text(clean_text(data), name, ask))
     if not candidates:
-        content, form = decode_bare(data, name, KEY_BYTES)
-        if len(content) == KEY_BYTES:
-            return Found(_bare_key(content, name, kind, scheme), form, is_bare=True)
-        candidates = [_key_in_bytes(content, form, name, ask)]
+        sizes = sorted(set(map(key_bytes, schemes or SCHEMES)))
+        content, form = decode_bare(data, name, sizes[0])
+        if len(content) in sizes:
+            return Found(_bare_key(content, name, kind, schemes), form, is_bare=True)
+        if not (candidate := _key_in_bytes(content, form, name, ask)):
+            thing = f"an {title(*schemes)} key" if schemes else "a key"
+            raise wrong_size(content, form, name, f"{thing} that is not PKCS#8 or SPKI", *sizes)
+        candidates = [candidate]
 
     wanted = [candidate for candidate in candidates if candidate.kind == kind]
     if not wanted:
@@ -54,15 +58,13 @@ def read_key(
     if len(wanted) > 1:
         raise UserError(f"{name} is ambiguous: it holds {len(wanted)} {kind} keys, so keep one")
     material = wanted[0].load()
-    check_scheme(material.scheme, scheme or material.scheme, name)
+    check_scheme(material.scheme, schemes or SCHEMES, name)
     return Found(material, wanted[0].form)
 
 
-def check_scheme(actual: Scheme, needed: Scheme, name: str) -> None:
-    if actual != needed:
-        raise UserError(
-            f"{name} is an {actual.capitalize()} key, but this needs an {needed.capitalize()} key"
-        )
+def check_scheme(actual: Scheme, needed: Sequence[Scheme], name: str) -> None:
+    if actual not in needed:
+        raise UserError(f"{name} is an {title(actual)} key, but this needs an {title(*needed)} key")
 
 
 def _keys_in_text(text: str, name: str, ask: AskPassphrase) -> Iterator[_Candidate]:
@@ -101,12 +103,12 @@ def _key_in_block(block: Block, name: str, ask: AskPassphrase) -> _Candidate:
     raise UserError(f"{name} is damaged: its {block.label} does not parse")
 
 
-def _key_in_bytes(content: bytes, form: BareFormat, name: str, ask: AskPassphrase) -> _Candidate:
+def _key_in_bytes(
+    content: bytes, form: BareFormat, name: str, ask: AskPassphrase
+) -> _Candidate | None:
     if len(content) == 2 * KEY_BYTES:
         return _Candidate("private", form, partial(_sodium_key, content, name))
-    if candidate := _key_in_der(content, "der" if form == "raw" else "pem", name, ask):
-        return candidate
-    raise wrong_size(content, form, name, "a key that is not PKCS#8 or SPKI", KEY_BYTES)
+    return _key_in_der(content, "der" if form == "raw" else "pem", name, ask)
 
 
 def _key_in_der(data: bytes, form: KeyFormat, name: str, ask: AskPassphrase) -> _Candidate | None:
@@ -145,17 +147,23 @@ def _sodium_key(content: bytes, name: str) -> Material:
     return key
 
 
-def _bare_key(content: bytes, name: str, kind: Kind, scheme: Scheme | None) -> Material:
-    """Any 32 bytes would pass for a key of any kind, so heed the only sign: the file's name."""
+def _bare_key(content: bytes, name: str, kind: Kind, schemes: Sequence[Scheme] | None) -> Material:
+    """Bare bytes would pass for a key of any kind, so heed the only sign: the file's name."""
     words = _TELLING_WORD.findall(PurePath(name).name.lower())
     if words and not kind.startswith(words[-1]):  # the last counts, as in private.key.pub
         raise UserError(
             f"{name} is bare bytes, and its name says that they are not a {kind} key;"
             " if they are, rename it"
         )
-    if scheme is None:
+    fitting = [scheme for scheme in schemes or SCHEMES if key_bytes(scheme) == len(content)]
+    if len(fitting) > 1:
         raise UserError(
             f"{name} is ambiguous: 32 bare bytes may be an Ed25519 or an X25519 key, so name the"
             " scheme (--scheme x25519 for WireGuard)"
         )
-    return Material(scheme, content)
+    if not schemes:  # an X448 key and a newline are as long as an Ed448 key
+        raise UserError(
+            f"{name} is {len(content)} bare bytes: if they are an {title(*fitting)} key, name the"
+            f" scheme (--scheme {fitting[0]})"
+        )
+    return Material(fitting[0], content)

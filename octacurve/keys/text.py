@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from octacurve.sim.errors import UserError
 
-from .names import BareFormat
+from .names import BareFormat, either
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",  # it starts like UTF-16's
@@ -96,8 +96,8 @@ def encode_bare(content: bytes, form: BareFormat) -> bytes:
     return (content.hex().encode() if form == "hex" else base64.b64encode(content)) + b"\n"
 
 
-def wrong_size(content: bytes, form: BareFormat, name: str, thing: str, size: int) -> UserError:
-    sentence = f"{name} holds {len(content):,} bytes ({form}), but {thing} has {size}"
-    if form == "raw" and len(content) > size and content[size:].isspace():
+def wrong_size(content: bytes, form: BareFormat, name: str, thing: str, *sizes: int) -> UserError:
+    sentence = f"{name} holds {len(content):,} bytes ({form}), but {thing} has {either(sizes)}"
+    if form == "raw" and any(content[size:].isspace() for size in sizes):
         sentence += "; raw bytes are never trimmed, so remove the white space at the end"
     return UserError(sentence)

@@ -12,7 +12,7 @@ from octacurve.sim.cross_compile import APPS
 from octacurve.sim.frames import DELIMITER, decode_frame, encode_frame
 from octacurve.sim.toolchain import run_tool
 
-CAPACITY, MAX_WRITE = 520, 128
+CAPACITY, MAX_WRITE = 520, 144
 
 
 @pytest.fixture(scope="module")

@@ -37,12 +37,22 @@ def test_signing_and_verifying(device):
     assert device.verify(PUBLIC, b"hello", signature[:-1], context=b"c", prehash=True) is False
 
 
-def test_exchange_between_fresh_keys(device):
-    ours, theirs = PrivateKey.generate("x25519"), PrivateKey.generate("x25519")
+@pytest.mark.parametrize("curve", ["25519", "448"])
+def test_exchange_between_fresh_keys(device, curve):
+    ours, theirs = PrivateKey.generate(f"x{curve}"), PrivateKey.generate(f"x{curve}")
+    group = reference.MONTGOMERY[curve]
     assert ours != theirs
-    assert reference.clamp(ours.raw) == reference.to_int(ours.raw)
+    assert group.clamp(ours.raw) == reference.to_int(ours.raw)
     secret = device.derive(ours, device.public_key(theirs))
-    assert secret == reference.x25519(theirs.raw, device.public_key(ours).raw)
+    assert secret == group.exchange(theirs.raw, device.public_key(ours).raw)
+
+
+def test_curves_cannot_be_mixed_up(device):
+    with pytest.raises(UserError, match="is an X25519 key, but this needs an X448 key"):
+        device.derive(PrivateKey.generate("x448"), PublicKey("x25519", SEED))
+    with pytest.raises(UserError, match="a raw Ed448 key has 57 bytes, not 56"):
+        PrivateKey("ed448", bytes(56))
+    assert device.verify(PublicKey("ed448", bytes(57)), b"", bytes(64)) is False
 
 
 def test_keys_cannot_be_mixed_up(device):
@@ -50,7 +60,7 @@ def test_keys_cannot_be_mixed_up(device):
         device.sign(PUBLIC, b"")
     with pytest.raises(TypeError, match="needs a PublicKey"):
         device.verify(KEY, b"", bytes(64))
-    with pytest.raises(UserError, match="needs an X25519 key"):
+    with pytest.raises(UserError, match="needs an X25519 or X448 key"):
         device.derive(KEY, PUBLIC)
 
 

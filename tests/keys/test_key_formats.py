@@ -3,6 +3,7 @@
 import base64
 import codecs
 import contextlib
+import itertools
 import random
 
 import pytest
@@ -47,6 +48,32 @@ def openssh_with_public_half(public):
 def test_untidy_text_reads_the_same(key, form):
     for habit, save in UNTIDY.items():
         assert type(key).decode(save(key.encode(form).decode()), scheme="ed25519") == key, habit
+
+
+@pytest.mark.parametrize("scheme", ["ed448", "x448"])
+def test_448_keys_read_back_from_every_format(scheme):
+    raw = random.Random(3).randbytes(57 if scheme == "ed448" else 56)
+    for key in (PrivateKey(scheme, raw), PublicKey(scheme, raw)):
+        assert type(key).decode(key.encode("der")) == key
+        assert type(key).decode(key.encode("raw"), scheme=scheme) == key
+        for form, habit in itertools.product(("pem", "hex", "base64"), UNTIDY.values()):
+            assert type(key).decode(habit(key.encode(form).decode()), scheme=scheme) == key
+
+
+def test_x448_key_with_a_newline_is_not_taken_for_ed448():
+    data = (2 * SEED)[:56] + b"\n"
+    with pytest.raises(UserError, match=r"57 bare bytes: if they are an Ed448 key, name the"):
+        PrivateKey.decode(data)
+    with pytest.raises(UserError, match=r"an X448 key .* has 56; raw bytes are never trimmed"):
+        PrivateKey.decode(data, scheme="x448")
+
+
+def test_public_half_of_an_ed448_key_is_checked():
+    seed = (2 * SEED)[:57]
+    head = bytes.fromhex("308183 020101 300506032b6571 043b0439") + seed + bytes.fromhex("813a00")
+    assert PrivateKey.decode(head + reference.ed448_public(seed)) == PrivateKey("ed448", seed)
+    with pytest.raises(UserError, match="public half does not belong"):
+        PrivateKey.decode(head + reference.ed448_public(bytes(57)))
 
 
 @pytest.mark.parametrize(

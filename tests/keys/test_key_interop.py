@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from octacurve import PrivateKey, PublicKey
+
 MESSAGE = b"\xef\xbb\xbf a message is never tidied \r\n" + random.Random(1).randbytes(5000)
 PASSPHRASE = " pass phr\N{LATIN SMALL LETTER A WITH DIAERESIS}se "
 
@@ -23,7 +25,7 @@ def inputs(folder, monkeypatch):
     monkeypatch.setenv("PASS", PASSPHRASE)
 
 
-@pytest.mark.parametrize("scheme", ["ed25519", "x25519"])
+@pytest.mark.parametrize("scheme", ["ed25519", "x25519", "ed448", "x448"])
 @pytest.mark.parametrize("form", ["pem", "der"])
 @pytest.mark.parametrize("encrypted", [False, True])
 def test_keys_go_both_ways_with_openssl(octacurve, shell, scheme, form, encrypted):
@@ -43,20 +45,20 @@ def test_keys_go_both_ways_with_openssl(octacurve, shell, scheme, form, encrypte
 
 
 @pytest.mark.parametrize(
-    ("ours", "theirs"),
+    ("ours", "instance", "context"),
     [
-        ("", ""),
-        ("--context boot", "-pkeyopt instance:Ed25519ctx -pkeyopt context-string:boot"),
-        ("--prehash", "-pkeyopt instance:Ed25519ph"),
-        (
-            "--prehash --context-hex 00ff",
-            "-pkeyopt instance:Ed25519ph -pkeyopt hexcontext-string:00ff",
-        ),
+        ("", "", ""),
+        ("--context boot", "ctx", "-pkeyopt context-string:boot"),
+        ("--prehash", "ph", ""),
+        ("--prehash --context-hex 00ff", "ph", "-pkeyopt hexcontext-string:00ff"),
     ],
     ids=["pure", "ctx", "ph", "ph with context"],
 )
-def test_signatures_go_both_ways_with_openssl(octacurve, shell, ours, theirs):
-    shell("openssl genpkey -algorithm ed25519 -out key")
+@pytest.mark.parametrize("scheme", ["Ed25519", "Ed448"])
+def test_signatures_go_both_ways_with_openssl(octacurve, shell, scheme, ours, instance, context):
+    name = (scheme + instance).replace("Ed448ctx", "Ed448")  # which always has a context
+    theirs = f"-pkeyopt instance:{name} {context}"
+    shell(f"openssl genpkey -algorithm {scheme} -out key")
     shell("openssl pkey -in key -pubout -out public")
     shell(f"openssl pkeyutl -sign -rawin -inkey key -in message -out theirs {theirs}")
     octacurve(f"sign key message -o ours {ours}")
@@ -78,13 +80,41 @@ def test_signatures_as_text_through_pipes(octacurve, shell, form):
     octacurve("verify key.pub message -", stdin=wrapped.decode().encode("utf-16"))
 
 
-@pytest.mark.parametrize("profile", ["fast", "compact"])
-def test_shared_secret_is_that_of_openssl(octacurve, shell, profile):
-    octacurve("keygen --scheme x25519 -o ours")
-    shell("openssl genpkey -algorithm x25519 -out theirs")
+@pytest.mark.parametrize(
+    ("scheme", "profile"), [("x25519", "fast"), ("x25519", "compact"), ("x448", "fast")]
+)
+def test_shared_secret_is_that_of_openssl(octacurve, shell, scheme, profile):
+    octacurve(f"keygen --scheme {scheme} -o ours")
+    shell(f"openssl genpkey -algorithm {scheme} -out theirs")
     shell("openssl pkey -in theirs -pubout -out theirs.pub")
     secret = shell("openssl pkeyutl -derive -inkey theirs -peerkey ours.pub")
     assert octacurve(f"derive ours theirs.pub --profile {profile}").output == secret
+
+
+def test_the_length_of_a_bare_key_names_its_curve(octacurve):
+    octacurve("keygen --scheme ed448 --format hex -o signer")
+    assert "as an Ed448 private key" in octacurve("sign signer message -o signature").errors
+    octacurve("verify signer.pub message signature")
+    octacurve("keygen --scheme x448 --format raw -o ours")
+    assert len(octacurve("derive ours ours.pub").output) == 56
+
+
+def test_what_does_not_suit_a_448_key_is_explained(octacurve):
+    for scheme in ("ed25519", "x25519", "ed448", "x448"):
+        PrivateKey.generate(scheme).save(scheme)
+        PublicKey(scheme, PrivateKey.load(scheme).raw).save(f"{scheme}.pub")
+    octacurve("sign ed25519 message -o bare.sig")
+    octacurve("sign ed25519 message --format ssh -o ssh.sig")
+    for line, cause in {
+        "keygen --scheme ed448 --format openssh -o key": "OpenSSH has no format for Ed448",
+        "pubkey x448 --format openssh": "OpenSSH has no format for X448",
+        "sign ed448 message --format ssh": "OpenSSH has no Ed448",
+        "verify ed448.pub message ssh.sig": "OpenSSH has no Ed448",
+        "verify ed448.pub message bare.sig": "64 bytes (raw), but an Ed448 signature has 114",
+        "derive x448 x25519.pub": "is an X25519 key, but this needs an X448 key",
+        "derive ed448 x448.pub": "is an Ed448 key, but this needs an X25519 or X448 key",
+    }.items():
+        assert cause in octacurve(line, status=2).errors
 
 
 def test_what_openssl_prints_beside_a_key_is_ignored(octacurve, shell):
@@ -143,7 +173,7 @@ def test_signatures_go_both_ways_with_openssh(octacurve, shell):
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("openssl genpkey -algorithm ed448 -out key", "a key for Ed448"),
+        ("openssl genpkey -algorithm x448 -out key", "is an X448 key, but this needs an Ed25519"),
         (
             "openssl genpkey -algorithm x25519 -out key",
             "is an X25519 key, but this needs an Ed25519",

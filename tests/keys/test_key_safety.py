@@ -110,7 +110,7 @@ def test_redirected_secret_is_private():
         ("keygen -o new/", "new/ names a folder"),
         ("verify key.pub message key.pub", "holds no signature"),
         ("verify key.pub message signature --namespace git", "only for SSH signatures"),
-        ("derive key peer", "key is an Ed25519 key, but this needs an X25519 key"),
+        ("derive key peer", "key is an Ed25519 key, but this needs an X25519 or X448 key"),
         ("derive x zero -o new", "small order"),
     ],
     ids=lambda value: value[:40],
