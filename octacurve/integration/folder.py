@@ -7,6 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from octacurve import firmware
 from octacurve.rtl import regmap
+from octacurve.rtl.curves import MOTE_CURVES
 
 from .design import Design
 from .known_answers import known_answers
@@ -31,14 +32,18 @@ def shared_files() -> dict[str, str]:
 
 
 def design_files(design: Design, base_address: int) -> dict[str, str]:
+    curve = design.profile.curve
     values = {
         "design": design,
         "name": design.name,
         "version": version("octacurve"),
         "regmap": regmap,
+        "register_map": design.profile.register_map,
+        "schemes": " and ".join(curve.schemes),
+        "is_mote": curve in MOTE_CURVES,
         "base_address": base_address,
         "mhz": _CLOCK_MHZ,
-        "known_answers": known_answers(),
+        "known_answers": known_answers(curve),
     }
     return {
         f"{design.name}.v": design.verilog,
@@ -46,7 +51,7 @@ def design_files(design: Design, base_address: int) -> dict[str, str]:
             design.name + suffix: _TEMPLATES.get_template(f"NAME{suffix}.j2").render(values)
             for suffix in _SUFFIXES
         },
-        f"{design.name}_registers.md": register_page(),
+        f"{design.name}_registers.md": register_page([curve]),
     }
 
 

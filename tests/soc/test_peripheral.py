@@ -115,12 +115,23 @@ def test_core_and_driver_go_to_the_builders_own_folders(tmp_path):
     assert (tmp_path / "c/octacurve/include/octacurve.h").exists()
 
 
+def test_a_core_for_another_curve_has_operands_of_its_length(tmp_path):
+    soc = stock_soc()
+    add_octacurve(soc, profile="compact", curve="mote159")
+    build(soc, tmp_path)
+    registers = json.loads((tmp_path / "csr.json").read_text())["csr_registers"]
+    assert ("octacurve_scalar4" in registers, "octacurve_scalar5" in registers) == (True, False)
+    assert registers["octacurve_point0"]["addr"] - registers["octacurve_id"]["addr"] == 0x140
+    assert "compact-mote159" in (tmp_path / "gateware/octacurve_core.v").read_text()
+
+
 @pytest.mark.parametrize(
     ("soc_options", "core_options", "advice"),
     [
         ({"csr_data_width": 8}, {}, "csr_data_width=32"),
         ({"csr_paging": 0x400}, {}, "csr_paging=0x800"),
         ({}, {"profile": "tiny"}, "fast or compact|compact or fast"),
+        ({}, {"curve": 448}, "choose from '25519', '448'"),
         ({}, {"name": "uart"}, "another name"),
     ],
 )
