@@ -14,7 +14,7 @@ from octacurve.sim.cross_compile import APPS
 SERIAL_BUGS = {
     "overflow": ("frame.c", "if (size < capacity)", "if (size <= capacity)", "AddressSanitizer"),
     "unchecked CRC": ("frame.c", " && crc == CRC_RESIDUE", "", "only a whole request"),
-    "key left behind": ("frame.c", "stored > payload_size", "is_whole", "nothing of a request"),
+    "key left behind": ("frame.c", "if (stored", "if (is_whole && stored", "nothing of a request"),
     "trailing byte": ("requests.c", "size != offsetof", "size < offsetof", "the protocol's"),
 }
 BATCH_BUGS = {
@@ -29,8 +29,10 @@ def plant(file, right, wrong):
     file.write_text(file.read_text().replace(right, wrong))
 
 
-def test_the_serial_server_keeps_its_properties(tmp_path):
-    findings = fuzz(serial_fuzzer.command(), serial_fuzzer.seeds(), "-runs=5000", tmp_path)
+@pytest.mark.parametrize("curve", serial_fuzzer.SERVERS)
+def test_the_serial_server_keeps_its_properties(tmp_path, curve):
+    command, seeds = serial_fuzzer.command(curve=curve), serial_fuzzer.seeds(curve)
+    findings = fuzz(command, seeds, "-runs=5000", tmp_path)
     assert not findings.failed, findings.log
     assert findings.inputs == 5000
 

@@ -9,7 +9,6 @@ from octacurve.sim.errors import UserError
 from . import batch_fuzzer, serial_fuzzer
 from .campaign import fuzz
 
-_FUZZERS = {"serial": serial_fuzzer, "batch": batch_fuzzer}
 _FAILURES = Path(__file__).parents[2] / "build" / "fuzz"
 _LOG_LINES = 50
 
@@ -20,9 +19,15 @@ def main() -> None:
     seconds = parser.parse_args().seconds
     if seconds < 1:
         parser.error("seconds must be at least 1")
-    for name, fuzzer in _FUZZERS.items():
-        limit = f"-max_total_time={seconds}"
-        findings = fuzz(fuzzer.command(), fuzzer.seeds(), limit, _FAILURES / name)
+    # The servers share one parser, and so its time.
+    share = -(-seconds // len(serial_fuzzer.SERVERS))
+    campaigns = [
+        (f"serial-{curve}", serial_fuzzer.command(curve=curve), serial_fuzzer.seeds(curve), share)
+        for curve in serial_fuzzer.SERVERS
+    ]
+    campaigns.append(("batch", batch_fuzzer.command(), batch_fuzzer.seeds(), seconds))
+    for name, command, seeds, limit in campaigns:
+        findings = fuzz(command, seeds, f"-max_total_time={limit}", _FAILURES / name)
         if findings.failed:
             sys.exit("\n".join([*findings.log.splitlines()[-_LOG_LINES:], f"{name}: failed"]))
         print(f"{name}: every property held for {findings.inputs:,} inputs", flush=True)

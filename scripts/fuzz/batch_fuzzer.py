@@ -9,6 +9,7 @@ from pathlib import Path
 
 _INSTRUMENTED = ["octacurve.batch", "octacurve.request_json", "octacurve.sim.target"]
 _KEY = bytes(range(0xA0, 0xC0)).hex()
+_LONG_KEY = bytes(range(0xA0, 0xD9)).hex()
 _STRINGS = {"message": "0102", "context": "ff", "prehash": True}
 _REQUESTS = (
     {"op": "x25519", "scalar": _KEY, "u": _KEY},
@@ -16,11 +17,19 @@ _REQUESTS = (
     {"op": "ed25519_mul", "scalar": _KEY, "point": "00" * 32},
     {"op": "ed25519_sign", "seed": _KEY, **_STRINGS},
     {"op": "ed25519_verify", "public": _KEY, "signature": 2 * _KEY, **_STRINGS},
+    {"op": "x448", "scalar": _LONG_KEY[2:], "u": _LONG_KEY[2:]},
+    {"op": "ed448_public", "seed": _LONG_KEY},
+    {"op": "ed448_sign", "seed": _LONG_KEY, **_STRINGS},
+    {"op": "ed448_verify", "public": _LONG_KEY, "signature": 2 * _LONG_KEY, **_STRINGS},
+    *(
+        {"op": f"mote{8 * size - 1}", "scalar": _KEY[: 2 * size], "u": _KEY[: 2 * size]}
+        for size in (20, 24, 28, 32)
+    ),
 )
 _NAMES = sorted({name for request in _REQUESTS for name in request} | {_KEY})
 _VALUES = (
     *(request["op"] for request in _REQUESTS),
-    *("Ab" * size for size in (0, 1, 31, 32, 33, 40, 41, 64, 255, 256)),
+    *("Ab" * size for size in (0, 1, 20, 24, 28, 31, 32, 33, 40, 41, 56, 57, 64, 114, 255, 256)),
     *(_KEY, f"0x{_KEY}", f" {_KEY} ", _KEY[1:], [_KEY], {_KEY: _KEY}, None, True, False, 1, 1e999),
 )
 

@@ -9,7 +9,7 @@ from dataclasses import asdict
 
 from octacurve.batch import run_batch
 from octacurve.sim.errors import RequestError
-from octacurve.sim.target import BAD_POINT, Answer, Ed25519Mul, Ed25519Verify, Request
+from octacurve.sim.target import BAD_POINT, Answer, Ed25519Mul, Request, Verify
 
 _MAX_MESSAGE = 40
 _LONGEST_LINE = 2 * _MAX_MESSAGE + 2**16
@@ -20,6 +20,14 @@ _FIELDS: dict[str, dict[str, Container[int]]] = {
     "ed25519_mul": {"scalar": [32], "point": [32]},
     "ed25519_sign": {"seed": [32], **_ANY},
     "ed25519_verify": {"public": [32], "signature": [64], **_ANY},
+    "x448": {"scalar": [56], "u": [56]},
+    "ed448_public": {"seed": [57]},
+    "ed448_sign": {"seed": [57], **_ANY},
+    "ed448_verify": {"public": [57], "signature": [114], **_ANY},
+    "mote159": {"scalar": [20], "u": [20]},
+    "mote191": {"scalar": [24], "u": [24]},
+    "mote223": {"scalar": [28], "u": [28]},
+    "mote255": {"scalar": [32], "u": [32]},
 }
 _PART_OF_A_KEY = re.compile(r"[0-9a-fA-F]{21}")  # a name of up to 20 characters is quoted
 
@@ -34,7 +42,7 @@ class Recorder:
         self.requests.append(asdict(request))
         if isinstance(request, Ed25519Mul):
             raise RequestError(BAD_POINT)
-        return Answer(True if isinstance(request, Ed25519Verify) else b"\xab", 7)
+        return Answer(True if isinstance(request, Verify) else b"\xab", 7)
 
     def close(self) -> None:
         pass
@@ -62,7 +70,7 @@ def check(data: bytes) -> None:
             assert answer["error"].isprintable(), "an error is one line of text"
             assert not _PART_OF_A_KEY.search(answer["error"]), "an error quotes no key"
         else:
-            result = {"valid": True} if op == "ed25519_verify" else {"out": "ab"}
+            result = {"valid": True} if op in ("ed25519_verify", "ed448_verify") else {"out": "ab"}
             assert answer == result | {"cycles": 7}, "a good request is served"
     assert target.requests == requests, "the target gets what was written"
 

@@ -4,19 +4,24 @@ import struct
 from pathlib import Path
 
 from octacurve import firmware
+from octacurve.rtl.curves import CURVES
 from octacurve.sim.cache import cached
 from octacurve.sim.cross_compile import APPS
+from octacurve.sim.protocol import curve_flag
 from octacurve.sim.toolchain import run_tool
 from octacurve.sim.toolsets import LLVM
+
+SERVERS = ("25519", "448", "mote159")  # the mote curves share their code
 
 _HERE = Path(__file__).parent
 _FLAGS = ("-O2", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 _FRAMED_AND_STRETCHED = 3
 
 
-def command(apps: Path = APPS) -> list[str | Path]:
+def command(apps: Path = APPS, curve: str = "25519") -> list[str | Path]:
     harness = sorted(_HERE.glob("*.c"))
-    flags = [*_FLAGS, *(f"-I{folder}" for folder in (apps, *firmware.INCLUDE_DIRS))]
+    includes = [f"-I{folder}" for folder in (apps, *firmware.INCLUDE_DIRS)]
+    flags = [*_FLAGS, curve_flag(CURVES[curve]), *includes]
 
     def build(folder: Path) -> None:
         # Only the firmware's own branches guide the search.
@@ -27,12 +32,13 @@ def command(apps: Path = APPS) -> list[str | Path]:
         run_tool("clang", *flags, *sorted(folder.glob("*.o")), *linking, cwd=folder)
 
     headers = [*sorted(_HERE.glob("*.h")), *firmware.INCLUDE_DIRS]
-    key = [Path(__file__), LLVM.identity, apps, *harness, *headers]
+    key = [Path(__file__), LLVM.identity, curve, apps, *harness, *headers]
     program = cached("serial-fuzzer", key, build, "Compiling the serial fuzzer") / "fuzzer"
     return [program, "-max_len=1024", "-use_value_profile=1"]
 
 
-def seeds() -> list[bytes]:
-    """A request for each operation."""
-    heads = (struct.pack("<cB6xBBBBI", b"Q", 1, operation, 0, 0, 3, 5) for operation in range(6))
+def seeds(curve: str = "25519") -> list[bytes]:
+    """A request for each kind of operation, whether or not the curve has it."""
+    operations = (16 * (CURVES[curve].code - 1) + kind for kind in range(6))
+    heads = (struct.pack("<cB6xBBBBI", b"Q", 1, each, 0, 0, 3, 5) for each in operations)
     return [bytes([_FRAMED_AND_STRETCHED, len(head) + 1]) + head + b"\2" for head in heads]

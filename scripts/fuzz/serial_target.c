@@ -8,12 +8,13 @@
 #include "spy.h"
 
 enum { DIRECTION, VERSION, OPERATION = 8, FLAGS, VARIANT, CONTEXT_SIZE, MESSAGE_SIZE };
-enum { ENVELOPE_SIZE = 8, KEY = 16, OPERAND = 48, STRINGS = 112 };
-enum { STATUS = 8, OUTPUT = 16, REPLY_SIZE = 80 };
+enum { ENVELOPE_SIZE = 8, KEY = 16, OPERAND = KEY + ROOM, STRINGS = OPERAND + 2 * ROOM };
+enum { STATUS = 8, OUTPUT = 16, REPLY_SIZE = OUTPUT + 2 * ROOM };
+enum { DESCRIBE_SIZE = 112, SHORT_REPLY_SIZE = 80 };
 enum { IN_SOFTWARE = 1, PROTECTED = 2, MAX_MESSAGE = 3072, MAX_PIECES = 4 };
 
 static uint8_t line[(MAX_PIECES + 1) * 2 * MAX_PAYLOAD], expected_reply[REPLY_SIZE];
-static size_t line_size, position, last_reply_at;
+static size_t line_size, position, last_reply_at, reply_size;
 static bool reply_is_due;
 static struct call expected_call;
 static jmp_buf line_ended;
@@ -34,13 +35,12 @@ static size_t claimed_size(const uint8_t *request)
 static void expect_call(const uint8_t *request, struct call *call)
 {
     const uint8_t *context = request + STRINGS + message_size(request);
-    call->operation = request[OPERATION];
+    call->operation = request[OPERATION] & 0xF;
     call->in_software = request[FLAGS] & IN_SOFTWARE;
     call->is_protected = (request[FLAGS] & PROTECTED) != 0;
     memcpy(call->random, context + request[CONTEXT_SIZE], call->is_protected * RANDOM_SIZE);
-    memcpy(call->key, request + KEY, sizeof call->key);
-    static const size_t OPERAND_SIZES[] = {[X25519] = 32, [MULTIPLY] = 32, [VERIFY] = 64};
-    memcpy(call->operand, request + OPERAND, OPERAND_SIZES[call->operation]);
+    memcpy(call->key, request + KEY, spy_key_size(call->operation));
+    memcpy(call->operand, request + OPERAND, spy_operand_size(call->operation));
     if (call->operation >= SIGN) {
         call->variant = request[VARIANT];
         call->message_size = message_size(request);
@@ -50,23 +50,46 @@ static void expect_call(const uint8_t *request, struct call *call)
     }
 }
 
+static bool is_for_this_curve(const uint8_t *request)
+{
+    return request[OPERATION] >> 4 == CURVE - 1;
+}
+
+static int32_t expect_other_curve(uint8_t *output)
+{
+    output[0] = CURVE;
+    output[1] = SPY_CORE_CURVE;
+    return 4;
+}
+
 static int32_t expect_status(const uint8_t *request, size_t size, uint8_t *output)
 {
+    static const uint8_t KNOWN[] = {0, 1, 2, 3, 4, 5, 17, 18, 20, 21, 33, 49, 65, 81};
     if (request[VERSION] != 1) {
         return 1;
     }
-    if (request[OPERATION] > VERIFY || request[FLAGS] & ~(IN_SOFTWARE | PROTECTED)) {
+    if (!memchr(KNOWN, request[OPERATION], sizeof KNOWN) ||
+        request[FLAGS] & ~(IN_SOFTWARE | PROTECTED)) {
         return 2;
+    }
+    if (request[OPERATION] == DESCRIBE) {
+        if (size != DESCRIBE_SIZE) {
+            return 3;
+        }
+        memcpy(output, &(uint32_t){MAX_MESSAGE}, sizeof(uint32_t));
+        return OCTA_OK;
+    }
+    if (!is_for_this_curve(request)) {
+        return expect_other_curve(output);
     }
     if (message_size(request) > MAX_MESSAGE || size != claimed_size(request)) {
         return 3;
     }
-    if (request[OPERATION] == DESCRIBE) {
-        memcpy(output, &(uint32_t){MAX_MESSAGE}, sizeof(uint32_t));
-        return OCTA_OK;
-    }
     expect_call(request, &expected_call);
     const octa_status status = spy_result(&expected_call, output);
+    if (status == OCTA_WRONG_CURVE) {
+        return expect_other_curve(output);
+    }
     if (status != OCTA_OK) {
         memcpy(output, SPY_ERROR_TEXT, REPLY_SIZE - OUTPUT);
     }
@@ -85,6 +108,8 @@ static void expect_next_frame(void)
         memcpy(expected_reply, request, ENVELOPE_SIZE);
         expected_reply[DIRECTION] = 'A';
         expected_reply[VERSION] = 1;
+        const bool is_long = request[VERSION] == 1 && is_for_this_curve(request);
+        reply_size = is_long ? REPLY_SIZE : SHORT_REPLY_SIZE;
         const int32_t status = expect_status(request, size, expected_reply + OUTPUT);
         memcpy(expected_reply + STATUS, &status, sizeof status);
     }
@@ -120,7 +145,7 @@ void platform_write(const void *bytes, size_t length)
 {
     uint8_t frame[2 * REPLY_SIZE];
     assert(reply_is_due && "only a whole request is answered, and only once");
-    const size_t size = wire_encode(frame, expected_reply, REPLY_SIZE);
+    const size_t size = wire_encode(frame, expected_reply, reply_size);
     assert(length == size && memcmp(bytes, frame, length) == 0 && "the reply is the protocol's");
     reply_is_due = false;
     last_reply_at = position;
@@ -169,7 +194,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         send(data[at], data + at + 2, taken);
         at += 2 + taken;
     }
-    static const uint8_t DESCRIBE_REQUEST[STRINGS] = {'Q', 1};
+    static const uint8_t DESCRIBE_REQUEST[DESCRIBE_SIZE] = {'Q', 1};
     line_size += wire_encode(line + line_size, DESCRIBE_REQUEST, sizeof DESCRIBE_REQUEST);
     if (setjmp(line_ended) == 0) {
         serve_requests();

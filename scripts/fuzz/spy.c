@@ -5,34 +5,36 @@
 
 struct call spied;
 
+size_t spy_key_size(enum operation operation)
+{
+    return operation == EXCHANGE ? EXCHANGE_SIZE : KEY_SIZE;
+}
+
+size_t spy_operand_size(enum operation operation)
+{
+    static const size_t KEYS[] = {[EXCHANGE] = 1, [MULTIPLY] = 1, [VERIFY] = 2};
+    return KEYS[operation] * spy_key_size(operation);
+}
+
 octa_status spy_result(const struct call *call, uint8_t *output)
 {
-    const size_t size = call->operation == SIGN ? 64 : call->operation == VERIFY ? 0 : 32;
-    const octa_status status = call->key[0] & 1 ? OCTA_FAULT : OCTA_OK;
-    for (size_t i = 0; i < size; i++) {
-        output[i] = status == OCTA_OK ? call->key[i % 32] ^ call->operand[i] : 0;
+    static const octa_status STATUSES[] = {OCTA_OK, OCTA_FAULT, OCTA_OK, OCTA_WRONG_CURVE};
+    const size_t keys = call->operation == SIGN ? 2 : call->operation == VERIFY ? 0 : 1;
+    const octa_status status = STATUSES[call->key[0] % 4];
+    for (size_t i = 0; i < keys * spy_key_size(call->operation); i++) {
+        output[i] = status == OCTA_OK ? call->key[i % ROOM] ^ call->operand[i] : 0;
     }
     return status;
 }
 
 static octa_status record(const octa_device *device, enum operation operation, uint8_t *output,
-                          const void *key, const uint8_t *operand, size_t operand_size)
+                          const void *key, const uint8_t *operand)
 {
     spied.operation = operation;
     spied.in_software = device->config.base == 0;
-    memcpy(spied.key, key, sizeof spied.key);
-    memcpy(spied.operand, operand, operand_size);
+    memcpy(spied.key, key, spy_key_size(operation));
+    memcpy(spied.operand, operand, spy_operand_size(operation));
     return spy_result(&spied, output);
-}
-
-static void record_strings(const void *message, size_t size,
-                           const octa_signature_options *options)
-{
-    spied.variant = options->variant;
-    spied.message_size = size;
-    spied.context_size = options->context_size;
-    memcpy(spied.message, message, size);
-    memcpy(spied.context, options->context, options->context_size);
 }
 
 octa_status octa_init_accelerator(octa_device *device, const octa_config *config)
@@ -57,51 +59,74 @@ octa_status octa_protect(octa_device *device, octa_random_source source, void *c
     return OCTA_OK;
 }
 
-octa_status octa_x25519_load_key(octa_device *device, octa_x25519_key *key, const uint8_t *secret)
+octa_curve octa_core_curve(const octa_device *device)
 {
-    memcpy(key, secret, 32);
+    return SPY_CORE_CURVE;
+}
+
+#ifdef CURVE_SIGNS
+octa_status curve_load_exchange_key(octa_device *device, curve_exchange_key *key,
+                                    const uint8_t *secret)
+{
+#else
+octa_status octa_mote_load_key(octa_device *device, octa_mote_key *key, octa_curve curve,
+                               const uint8_t *secret)
+{
+    assert(curve == CURVE);
+#endif
+    memcpy(key, secret, EXCHANGE_SIZE);
     return OCTA_OK;
 }
 
-octa_status octa_ed25519_load_key(octa_device *device, octa_ed25519_key *key, const uint8_t *seed)
+octa_status curve_exchange(octa_device *device, uint8_t *shared, const curve_exchange_key *key,
+                           const uint8_t *peer)
 {
-    memcpy(key, seed, 32);
-    return OCTA_OK;
-}
-
-octa_status octa_x25519(octa_device *device, uint8_t *shared, const octa_x25519_key *key,
-                        const uint8_t *peer)
-{
-    return record(device, X25519, shared, key, peer, 32);
-}
-
-octa_status octa_ed25519_public_key(octa_device *device, uint8_t *public_key,
-                                    const octa_ed25519_key *key)
-{
-    return record(device, PUBLIC_KEY, public_key, key, public_key, 0);
+    return record(device, EXCHANGE, shared, key, peer);
 }
 
 octa_status octa_ed25519_multiply(octa_device *device, uint8_t *product, const uint8_t *scalar,
                                   const uint8_t *point)
 {
-    return record(device, MULTIPLY, product, scalar, point, 32);
+    return record(device, MULTIPLY, product, scalar, point);
 }
 
-octa_status octa_ed25519_sign(octa_device *device, uint8_t *signature, const octa_ed25519_key *key,
-                              const void *message, size_t size,
-                              const octa_signature_options *options)
+#ifdef CURVE_SIGNS
+static void record_strings(const void *message, size_t size,
+                           const octa_signature_options *options)
 {
-    record_strings(message, size, options);
-    return record(device, SIGN, signature, key, signature, 0);
+    spied.variant = options->variant;
+    spied.message_size = size;
+    spied.context_size = options->context_size;
+    memcpy(spied.message, message, size);
+    memcpy(spied.context, options->context, options->context_size);
 }
 
-octa_status octa_ed25519_verify(octa_device *device, const uint8_t *signature,
-                                const uint8_t *public_key, const void *message, size_t size,
-                                const octa_signature_options *options)
+octa_status curve_load_signing_key(octa_device *device, curve_signing_key *key, const uint8_t *seed)
+{
+    memcpy(key, seed, KEY_SIZE);
+    return OCTA_OK;
+}
+
+octa_status curve_signing_public_key(octa_device *device, uint8_t *public_key,
+                                     const curve_signing_key *key)
+{
+    return record(device, PUBLIC_KEY, public_key, key, public_key);
+}
+
+octa_status curve_sign(octa_device *device, uint8_t *signature, const curve_signing_key *key,
+                       const void *message, size_t size, const octa_signature_options *options)
 {
     record_strings(message, size, options);
-    return record(device, VERIFY, NULL, public_key, signature, 64);
+    return record(device, SIGN, signature, key, signature);
 }
+
+octa_status curve_verify(octa_device *device, const uint8_t *signature, const uint8_t *public_key,
+                         const void *message, size_t size, const octa_signature_options *options)
+{
+    record_strings(message, size, options);
+    return record(device, VERIFY, NULL, public_key, signature);
+}
+#endif
 
 const char *octa_status_text(octa_status status)
 {

@@ -2,22 +2,34 @@
 #ifndef SPY_H
 #define SPY_H
 
-#include "octacurve.h"
+#include "curve.h"
 #include "wire.h"
 
-#define RANDOM_SIZE 256U
-#define SPY_ERROR_TEXT "an error whose text is longer than the 64 bytes that a reply has room for"
+#define ROOM CURVE_KEY_ROOM
+#define RANDOM_SIZE (8 * ROOM)
+#define SPY_ERROR_TEXT                                                                             \
+    "an error whose text is longer than the 64 bytes that a reply has room for, and longer too "   \
+    "than the 128 bytes that a reply has for Curve448"
+#define SPY_CORE_CURVE OCTA_CURVE_MOTE223
 
-enum operation { DESCRIBE, X25519, PUBLIC_KEY, MULTIPLY, SIGN, VERIFY };
+#ifdef CURVE_448
+enum { EXCHANGE_SIZE = 56, KEY_SIZE = 57 };
+#else
+enum { EXCHANGE_SIZE = 32, KEY_SIZE = 32 }; /* the spy reads this much on a mote curve too */
+#endif
+
+enum operation { DESCRIBE, EXCHANGE, PUBLIC_KEY, MULTIPLY, SIGN, VERIFY };
 
 /* A call, with zero for whatever it does not take. Its status and output come from `key`. */
 struct call {
     uint32_t operation, in_software, is_protected, variant, message_size, context_size;
-    uint8_t key[32], operand[64], random[RANDOM_SIZE], context[256], message[MAX_PAYLOAD];
+    uint8_t key[ROOM], operand[2 * ROOM], random[RANDOM_SIZE], context[256], message[MAX_PAYLOAD];
 };
 
 extern struct call spied;
 
+size_t spy_key_size(enum operation operation);
+size_t spy_operand_size(enum operation operation);
 octa_status spy_result(const struct call *call, uint8_t *output);
 
 #endif
