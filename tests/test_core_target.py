@@ -5,14 +5,15 @@ from contextlib import closing
 
 import curve_cases as cases
 import pytest
+import special_points as special
 
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.curves import CURVES
+from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.rtl.regmap import POINT, SCALAR, SIGNATURE_R, SIGNATURE_S, Command, Outcome
-from octacurve.sim import reference as ref
 from octacurve.sim.core import CoreTarget
 from octacurve.sim.core_model import CoreModel
-from octacurve.sim.reference import BASE, L, P, encode, multiply, to_bytes
-from octacurve.sim.target import X25519, Ed25519Mul, Ed25519Public, Ed25519Sign, Ed25519Verify
+from octacurve.sim.reference import EDWARDS, Point, to_int
+from octacurve.sim.target import X448, X25519, Ed25519Public, Ed25519Sign, Ed25519Verify
 
 # The most that each may take, in cycles.
 BARS = {
@@ -24,63 +25,114 @@ BARS = {
         Ed25519Verify: 320_000,
     },
 }
+X448_BARS = {"fast": 180_000, "compact": 780_000}
 
 
-@pytest.fixture(scope="module", params=PROFILES)
-def profile(request):
-    return request.param
+def case(*values, quick):
+    return pytest.param(*values, marks=[pytest.mark.full] * (not quick))
 
 
-@pytest.fixture(scope="module")
-def core(profile):
-    with closing(CoreTarget(PROFILES[profile])) as target:
-        yield target
+def target(profile, protect=False):
+    return closing(CoreTarget(PROFILES[profile], protect=protect))
 
 
-@pytest.fixture(scope="module")
-def model(profile):
-    with closing(CoreModel(PROFILES[profile])) as model:
-        yield model
+@pytest.mark.parametrize("profile", PROFILES)
+def test_known_answers_within_the_cycle_bars(profile):
+    with target(profile) as core:
+        for request, result in cases.KNOWN_ANSWERS.items():
+            answer = core.run(request)
+            assert answer.result == result
+            assert answer.cycles <= BARS[profile][type(request)]
 
 
-def test_known_answers_within_the_cycle_bars(core, profile):
-    for request, result in cases.KNOWN_ANSWERS.items():
-        answer = core.run(request)
-        assert answer.result == result
-        assert answer.cycles <= BARS[profile][type(request)]
+@pytest.mark.parametrize("profile", [case(each, quick=each == "fast") for each in PROFILES])
+def test_known_448_answers_and_the_cycle_bar(profile):
+    with target(profile) as core:
+        answers = {request: core.run(request) for request in cases.KNOWN_ANSWERS_448}
+    assert {request: each.result for request, each in answers.items()} == cases.KNOWN_ANSWERS_448
+    (exchange,) = (each for request, each in answers.items() if isinstance(request, X448))
+    assert exchange.cycles <= X448_BARS[profile]
 
 
-@pytest.mark.parametrize("family", cases.BOUNDARIES)
-def test_boundaries(core, family):
-    for request in cases.requests_of(family):
-        assert cases.result_on(core, request) == cases.expected(request), vars(request)
+QUICK_ON_448 = [cases.exchange_unreduced_u, cases.verify_stray_bits]
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(4), pytest.param(range(4, 200), marks=pytest.mark.full)], ids=["few", "many"]
+    ("profile", "curve", "family"),
+    [
+        case(p, c, f, quick=c == "25519" or ((p, c) == ("fast", "448") and f in QUICK_ON_448))
+        for p in PROFILES
+        for c, families in cases.FAMILIES.items()
+        for f in families
+    ],
 )
-def test_random_requests(core, seeds):
-    for seed in seeds:
-        for request in cases.random_requests(seed):
-            assert core.run(request).result == cases.expected(request), vars(request)
+def test_boundaries(profile, curve, family):
+    with target(profile) as core:
+        for request in cases.requests_of(family, curve):
+            assert cases.result_on(core, request) == cases.expected(request), vars(request)
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("seeds", [range(4), case(range(4, 200), quick=False)], ids=["few", "many"])
+def test_random_requests(profile, seeds):
+    with target(profile) as core:
+        for seed in seeds:
+            for request in cases.random_requests(seed):
+                assert core.run(request).result == cases.expected(request), vars(request)
 
 
 @pytest.mark.full
-def test_x25519_iterated(core):
-    result = cases.iterate_x25519(lambda scalar, u: core.run(X25519(scalar, u)).result, 1000)
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("protect", [False, True], ids=["plain", "protected"])
+def test_one_target_serves_every_curve(profile, protect):
+    with target(profile, protect) as core:
+        for curve in CURVES:
+            for request in cases.random_requests(1, curve):
+                assert core.run(request).result == cases.expected(request), vars(request)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("profile", PROFILES)
+def test_x25519_iterated(profile):
+    with target(profile) as core:
+        result = cases.iterate_x25519(lambda scalar, u: core.run(X25519(scalar, u)).result, 1000)
     assert result == cases.AFTER_1000_ITERATIONS
+
+
+# The rest goes to the registers of the cores that sign.
+
+
+@pytest.fixture(
+    scope="module",
+    params=[case((p, c), quick=c == "25519") for p in PROFILES for c in EDWARDS],
+    ids="-".join,
+)
+def build(request):
+    return as_profile(*request.param)
+
+
+@pytest.fixture(scope="module")
+def ed(build):
+    return EDWARDS[build.curve.name]
+
+
+@pytest.fixture(scope="module")
+def model(build):
+    with closing(CoreModel(build)) as model:
+        yield model
 
 
 @pytest.mark.parametrize(
     "command", [Command.EXCHANGE, Command.BASE_MULTIPLY, Command.POINT_MULTIPLY]
 )
-def test_time_does_not_depend_on_secrets(model, command):
+def test_time_does_not_depend_on_secrets(build, model, ed, command):
     """A zero result and the neutral point are among these, and must take no less."""
-    rng = random.Random(command.name)
-    scalars = [0, 1, 2**256 - 1, 2**256 // 3, rng.getrandbits(256), rng.getrandbits(256)]
-    points = [multiply(rng.randrange(L), BASE) for _ in range(4)] + cases.TORSION[:2]
+    rng, full = random.Random(command.name), 256**ed.size
+    scalars = [0, 1, full - 1, full // 3, rng.randrange(full), rng.randrange(full)]
+    points = [ed.multiply(rng.randrange(ed.order), ed.base) for _ in range(4)]
+    points += special.torsion(build.curve.name)[:2]
     cycles = {
-        model.execute(command, {SCALAR: to_bytes(scalar), POINT: encode(point)}).cycles
+        model.execute(command, {SCALAR: ed.to_bytes(scalar), POINT: ed.encode(point)}).cycles
         for scalar, point in zip(scalars, points, strict=True)
     }
     assert len(cycles) == 1
@@ -89,47 +141,52 @@ def test_time_does_not_depend_on_secrets(model, command):
 # A hash picks these operands in a signature, so only the registers can reach their edges.
 
 
-def test_base_multiplication_by_edge_scalars(model):
-    for scalar in map(to_bytes, cases.EDGE_SCALARS):
+def test_base_multiplication_by_edge_scalars(build, model, ed):
+    for scalar in map(ed.to_bytes, special.edge_scalars(build.curve.name)):
         result = model.execute(Command.BASE_MULTIPLY, {SCALAR: scalar}).result
-        assert result == cases.expected(Ed25519Mul(scalar, encode(BASE)))
+        assert to_int(result) == to_int(ed.mul(scalar, ed.encode(ed.base)))
 
 
-def accepts(model, challenge, public, r, s):
-    operands = {
-        SCALAR: to_bytes(challenge),
-        POINT: public,
-        SIGNATURE_R: r,
-        SIGNATURE_S: to_bytes(s),
-    }
-    return model.execute(Command.VERIFY, operands).outcome == Outcome.OK
+@pytest.fixture
+def accepts(model, ed):
+    def verdict(challenge, public, r, s):
+        operands = {
+            SCALAR: ed.to_bytes(challenge),
+            POINT: public,
+            SIGNATURE_R: r,
+            SIGNATURE_S: ed.to_bytes(s),
+        }
+        return model.execute(Command.VERIFY, operands).outcome == Outcome.OK
+
+    return verdict
 
 
-def test_verification_with_edge_scalars(model):
-    a = multiply(random.Random(0).randrange(L), BASE)
-    edges = [0, 1, L - 1, 2**252, 2**252 - 1, 2**252 // 3, 2**252 // 31 * 15]
+def test_verification_with_edge_scalars(accepts, ed):
+    a = ed.multiply(random.Random(0).randrange(ed.order), ed.base)
+    top = 1 << ed.order.bit_length() - 1
+    edges = [0, 1, ed.order - 1, top, top - 1, top // 3, top // 31 * 15]
     for challenge, s in zip(edges, edges[1:] + edges[:1], strict=True):
-        r = ref.add(multiply(s, BASE), multiply(-challenge, a))
-        assert accepts(model, challenge, encode(a), encode(r), s)
+        r = ed.add(ed.multiply(s, ed.base), ed.multiply(-challenge, a))
+        assert accepts(challenge, ed.encode(a), ed.encode(r), s)
 
 
-def test_verification_refuses_what_is_right_only_once_reduced(model):
-    points = filter(None, (ref.decode(to_bytes(y)) for y in range(2, 19)))
-    low = next(point for point in points if not ref.has_small_order(point))
-    canonical, unreduced = encode(low), to_bytes(low.y + P)
-    other = encode(ref.add(BASE, ref.negate(low)))  # B = low + other
+def test_verification_refuses_what_is_right_only_once_reduced(accepts, ed):
+    points = filter(None, (ed.decode(ed.to_bytes(y)) for y in range(2, 19)))
+    low = next(point for point in points if not ed.has_small_order(point))
+    canonical, unreduced = ed.encode(low), ed.to_bytes(low.y + ed.p)
+    other = ed.encode(ed.add(ed.base, ed.negate(low)))  # B = low + other
 
-    assert accepts(model, 1, canonical, other, 1)
-    assert not accepts(model, 1, unreduced, other, 1)
-    assert accepts(model, 1, other, canonical, 1)
-    assert not accepts(model, 1, other, unreduced, 1)
-    assert accepts(model, 1, canonical, encode(ref.negate(low)), 0)
-    assert not accepts(model, 1, canonical, encode(ref.negate(low)), L)
+    assert accepts(1, canonical, other, 1)
+    assert not accepts(1, unreduced, other, 1)
+    assert accepts(1, other, canonical, 1)
+    assert not accepts(1, other, unreduced, 1)
+    assert accepts(1, canonical, ed.encode(ed.negate(low)), 0)
+    assert not accepts(1, canonical, ed.encode(ed.negate(low)), ed.order)
 
 
-def test_verification_compares_both_coordinates(model):
-    a = multiply(2, BASE)
-    x, y = multiply(3, BASE)
-    assert accepts(model, 1, encode(a), encode(ref.Point(x, y)), 5)
-    for mirrored in (ref.Point(P - x, y), ref.Point(x, P - y), ref.Point(P - x, P - y)):
-        assert not accepts(model, 1, encode(a), encode(mirrored), 5)
+def test_verification_compares_both_coordinates(accepts, ed):
+    p, a = ed.p, ed.encode(ed.multiply(2, ed.base))
+    x, y = ed.multiply(3, ed.base)
+    assert accepts(1, a, ed.encode(Point(x, y)), 5)
+    for mirrored in (Point(p - x, y), Point(x, p - y), Point(p - x, p - y)):
+        assert not accepts(1, a, ed.encode(mirrored), 5)

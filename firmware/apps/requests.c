@@ -192,7 +192,7 @@ static int32_t describe(size_t size, struct reply *reply)
 static int32_t name_curves(const octa_device *device, struct reply *reply)
 {
     reply->output[0] = CURVE;
-    reply->output[1] = (uint8_t)(octa_is_accelerated(device) ? CURVE : 0);
+    reply->output[1] = (uint8_t)octa_core_curve(device);
     return OTHER_CURVE;
 }
 

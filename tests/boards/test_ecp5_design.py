@@ -7,15 +7,17 @@ from contextlib import closing
 from dataclasses import astuple
 from unittest.mock import patch
 
+import curve_cases as cases
 import pytest
 from litex_boards.platforms import colorlight_i5, radiona_ulx3s
 
 from octacurve import constraints
 from octacurve.boards.bitstream import write_design
 from octacurve.boards.catalogue import BOARDS
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.sim import protocol, reference
 from octacurve.sim.frames import DELIMITER
+from octacurve.sim.server import patience
 from octacurve.sim.soc_model import build_demo_soc
 from octacurve.sim.target import X25519, Ed25519Sign
 from octacurve.sim.vexriscv import VexRiscvTarget
@@ -63,9 +65,9 @@ def test_the_pll_can_make_the_clocks_on_offer():
         assert (config["clko0_freq"], config["clko1_freq"]) == pytest.approx((50e6, mhz * 1e6))
 
 
-def boot(folder, sent=b""):
+def boot(folder, sent=b"", profile=FAST):
     """Run a board's ROM on the simulated SoC, which has the same addresses."""
-    command = [build_demo_soc(FAST).program, "50000000"]
+    command = [build_demo_soc(profile).program, str(50_000_000 * patience(profile.curve))]
     done = subprocess.run(command, cwd=folder, input=sent, capture_output=True, check=False)
     return done.returncode, done.stdout
 
@@ -90,6 +92,21 @@ def test_the_rom_passes_its_self_test_prints_the_table_and_serves(designs):
     with closing(VexRiscvTarget(FAST, "accel")) as target:
         cycles = target.run(X25519(bytes(32), bytes([9]) * 32)).cycles
     assert table["X25519 shared secret"][1] == pytest.approx(cycles / CPU_MHZ, rel=0.05)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("curve", ["448", "mote159"])
+def test_the_rom_of_another_curve_passes_its_self_test_and_serves(tmp_path, curve):
+    profile, request = as_profile(FAST, curve), cases.random_requests(0, curve)[-1]
+    with patch.object(peripheral, "generate_verilog", return_value=""):
+        write_design(BOARDS["ulx3s"], profile, 100, tmp_path)
+    encoded = protocol.encode_request(request, 3072, in_software=False, protect=True)
+    status, output = boot(tmp_path, protocol.frame_request(encoded, 1), profile)
+    text, reply = filter(None, output.split(DELIMITER))
+    assert status == 0
+    assert b"Accelerator: passed\r\nSoftware: passed" in text
+    answer = protocol.decode_answer(request, protocol.reply_in(reply, 1))
+    assert answer.result == cases.expected(request)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from octacurve import Device, PrivateKey, PublicKey, UserError
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.sim import protocol, reference
 from octacurve.sim.errors import ToolError
 from octacurve.sim.frames import DELIMITER, decode_frame, encode_frame
@@ -212,6 +212,32 @@ def test_port_serves_one_program_at_a_time(board):
         first.public_key(PrivateKey("ed25519", SEED))
         with pytest.raises(UserError, match="another program has locked it"):
             second.public_key(PrivateKey("ed25519", SEED))
+
+
+def test_board_of_another_curve_is_named_and_goes_on(board):
+    with Device(board.port) as device:
+        with pytest.raises(UserError, match="built for curve 25519, not 448"):
+            device.public_key(PrivateKey.generate("ed448"))
+        assert device.public_key(PrivateKey("ed25519", SEED)).raw == PUBLIC
+
+
+@pytest.mark.full
+def test_448_commands_give_the_same_on_a_448_board(octacurve):
+    profile = as_profile("fast", "448")
+    model = build_demo_soc(profile)
+    rom = build_firmware(SERVER_SOURCES, model.include_dir, [protocol.curve_flag(profile.curve)])
+    Path("huge").write_bytes(bytes(10**6))
+    with closing(Board(model, rom)) as board:
+        seen = set()
+        board.to_board = lambda frame: b"" if frame in seen else seen.add(frame) or frame
+        octacurve("keygen -o key --scheme ed448 --port", board.port)
+        octacurve("keygen -o x --scheme x448 --port", board.port)
+        octacurve("sign key huge --prehash --context boot -o signature --port", board.port)
+        octacurve("verify key.pub huge signature --prehash --context boot")
+        for line in ("derive x x.pub", "verify key.pub huge signature --prehash --context boot"):
+            assert octacurve(line, "--port", board.port).output == octacurve(line).output
+        refusal = octacurve("keygen -o other --port", board.port, status=2).errors
+    assert "built for curve 448, not 25519" in refusal
 
 
 def test_firmware_of_another_version_is_named(board):

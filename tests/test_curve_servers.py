@@ -1,0 +1,89 @@
+"""Curve448 and the mote curves through the server's firmware, on each CPU and each path."""
+
+from contextlib import closing
+
+import curve_cases as cases
+import pytest
+
+from octacurve.rtl.curves import CURVE448, CURVE25519, CURVES
+from octacurve.rtl.profiles import PROFILES, as_profile
+from octacurve.sim import protocol
+from octacurve.sim.cortex_m import CortexMBoard, link_for_board
+from octacurve.sim.cpu_targets import cpu_target
+from octacurve.sim.cross_compile import CPUS, Build, compile_application, compile_library
+from octacurve.sim.errors import RequestError
+from octacurve.sim.frames import DELIMITER
+from octacurve.sim.server import SERVER_SOURCES
+from octacurve.sim.target import Ed448Sign
+
+FAST = PROFILES["fast"]
+MOTES = [name for name in CURVES if name.startswith("mote")]
+QUICK = [
+    ("cortex-m4", "accel", "448"),
+    ("cortex-m4", "software", "448"),
+    *(("cortex-m3", "software", curve) for curve in MOTES),
+]
+
+
+def where(*combinations):
+    params = [pytest.param(*c, marks=[pytest.mark.full] * (c not in QUICK)) for c in combinations]
+    return pytest.mark.parametrize(("cpu", "path", "curve"), params)
+
+
+def check(requests, cpu, path, protect=False):
+    with closing(cpu_target(cpu, FAST, path, "large", protect=protect)) as target:
+        for request in requests:
+            assert cases.result_on(target, request) == cases.expected(request), vars(request)
+
+
+@where(
+    *((cpu, path, c) for cpu in CPUS for path in ("accel", "software") for c in ("448", MOTES[0])),
+    *(("cortex-m3", path, c) for path in ("accel", "software") for c in MOTES[1:]),
+)
+def test_each_operation_and_a_refusal(cpu, path, curve):
+    refused = cases.requests_of(cases.exchange_small_order, curve)[1]
+    check([refused, *cases.random_requests(0, curve)], cpu, path)
+
+
+@where(
+    ("cortex-m4", "software", "448"),
+    ("cortex-m3", "software", MOTES[0]),
+    ("cortex-m3", "accel", "448"),
+    ("cortex-m3", "accel", MOTES[0]),
+)
+def test_the_request_has_random_bytes_enough_for_protection(cpu, path, curve):
+    check(cases.random_requests(1, curve), cpu, path, protect=True)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("curve", ["448", *MOTES])
+def test_boundaries_in_software(curve):
+    requests = [each for f in cases.FAMILIES[curve] for each in cases.requests_of(f, curve)]
+    check(requests, "cortex-m4" if curve == "448" else "cortex-m3", "software")
+
+
+@pytest.mark.full
+def test_longest_ed448_message_and_context():
+    request = Ed448Sign(bytes(range(57)), bytes(range(256)) * 256, b"c" * 255)
+    check([request], "cortex-m3", "software", protect=True)
+
+
+@pytest.mark.parametrize(
+    ("firmware", "core", "cause"),
+    [
+        (CURVE25519, "25519", "core is built for curve 25519, not 448: .* --curve 448"),
+        (CURVE448, "25519", "core is built for curve 25519, not 448: .* --curve 448"),
+        (CURVE25519, "448", "firmware is built for curve 25519, not 448: .* -DCURVE_448"),
+    ],
+    ids=["both", "core", "firmware"],
+)
+def test_a_board_for_another_curve_says_so(firmware, core, cause):
+    build = Build("cortex-m4")
+    server = compile_application(build, SERVER_SOURCES, [protocol.curve_flag(firmware)])
+    program = link_for_board(build, [*compile_library(build), *server])
+    request = Ed448Sign(bytes(57), b"")
+    frame = protocol.frame_request(protocol.encode_request(request, 0, in_software=False), 1)
+    with closing(CortexMBoard(build.cpu, program, as_profile(FAST, core))) as board:
+        received = board.exchange(frame, protocol.reply_frame_bytes(firmware))
+    with pytest.raises(RequestError, match=cause):
+        protocol.decode_answer(request, protocol.reply_in(received.strip(DELIMITER), 1))
