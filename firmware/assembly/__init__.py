@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..c_text import define
-from . import cortex_m3, cortex_m4, rv32_sha512, rv32im
+from . import cortex_m3, cortex_m4, cortex_m4_448, rv32_sha512, rv32im
 from .listing import WRAP, check_fold
 
 _KERNEL_HEADER = Path(__file__).parents[1] / "src" / "software" / "kernel.h"
-_CPUS = {
-    "CORTEX_M4": cortex_m4.FUNCTIONS,
-    "CORTEX_M3": cortex_m3.FUNCTIONS,
-    "RV32IM": (*rv32im.FUNCTIONS, rv32_sha512.sha512_compress),
+_FUNCTIONS = {  # by CPU, and by the prefix of their macros
+    ("CORTEX_M4", "asm"): cortex_m4.FUNCTIONS,
+    ("CORTEX_M4", "asm_448"): cortex_m4_448.FUNCTIONS,
+    ("CORTEX_M3", "asm"): cortex_m3.FUNCTIONS,
+    ("RV32IM", "asm"): (*rv32im.FUNCTIONS, rv32_sha512.sha512_compress),
 }
 
 
@@ -23,9 +24,9 @@ def assembly_macros() -> Iterator[str]:
     )
     for factor in (1, WRAP, int(largest, 16)):  # of a sum, a product and a scaled sum
         check_fold(factor)
-    for cpu, functions in _CPUS.items():
+    for (cpu, prefix), functions in _FUNCTIONS.items():
         yield f"\n#ifdef OCTA_CPU_{cpu}"
         for function in functions:
             text = "".join(f' \\\n    "{line}\\n"' for line in function())
-            yield define(f"asm_{function.__name__}", text)
+            yield define(f"{prefix}_{function.__name__}", text)
         yield "#endif"

@@ -4,6 +4,8 @@
 products needs no flags and cannot overflow.
 """
 
+from collections.abc import Iterable
+
 from ..c_text import WORDS
 from . import thumb
 from .listing import TOP, WRAP
@@ -12,21 +14,21 @@ from .thumb import Function, word
 _HALF = WORDS // 2
 
 
-def _zeros(f: Function, count: int) -> list[str]:
-    zeros = [f.constant(0) for _ in range(2 - count % 2)]
-    while len(zeros) < count:
-        zeros += [f.take(), f.take()]
-        f("umull", *zeros[-2:], zeros[0], zeros[0])  # two in one cycle
-    return zeros
+def zeros(f: Function, count: int) -> list[str]:
+    cleared = [f.constant(0) for _ in range(2 - count % 2)]
+    while len(cleared) < count:
+        cleared += [f.take(), f.take()]
+        f("umull", *cleared[-2:], cleared[0], cleared[0])  # two in one cycle
+    return cleared
 
 
-def _load_pair(f: Function, base: str, index: int) -> list[str]:
+def load_pair(f: Function, base: str, index: int) -> list[str]:
     pair = [f.take(), f.take()]
     f("ldrd", *pair, word(base, index))
     return pair
 
 
-def _spill(f: Function, words: list[str], index: int) -> None:
+def spill(f: Function, words: list[str], index: int) -> None:
     f("strd" if len(words) == 2 else "str", *words, word("sp", index))
     f.release(*words)
 
@@ -87,28 +89,28 @@ def multiply() -> list[str]:
     f.release("r0")
 
     def low_half_of_a_times(b: list[str], column: int) -> list[str]:
-        *window, first, second = _zeros(f, _HALF + 2)
-        _spill(f, _rows(f, window, _load_pair(f, "r1", 0), b, [first, second]), column)
-        _spill(f, _rows(f, window, _load_pair(f, "r1", 2), b, _zeros(f, 2)), column + 2)
+        *window, first, second = zeros(f, _HALF + 2)
+        spill(f, _rows(f, window, load_pair(f, "r1", 0), b, [first, second]), column)
+        spill(f, _rows(f, window, load_pair(f, "r1", 2), b, zeros(f, 2)), column + 2)
         return window
 
-    b = _load_pair(f, "r2", _HALF) + _load_pair(f, "r2", _HALF + 2)
+    b = load_pair(f, "r2", _HALF) + load_pair(f, "r2", _HALF + 2)
     window = low_half_of_a_times(b, _HALF)
-    _spill(f, window[:2], WORDS)
-    _spill(f, window[2:], WORDS + 2)
+    spill(f, window[:2], WORDS)
+    spill(f, window[2:], WORDS + 2)
     f.release(*b)
 
     b = f.load("r2", _HALF, advance=True)
     window = low_half_of_a_times(b, 0)
     for row in (_HALF, _HALF + 2):
-        _spill(f, _rows(f, window, _load_pair(f, "r1", row), b, _load_pair(f, "sp", row)), row)
+        spill(f, _rows(f, window, load_pair(f, "r1", row), b, load_pair(f, "sp", row)), row)
     f.release(*b, "r2")
 
     b = f.load("r2", _HALF)
-    high = _rows(f, window, _load_pair(f, "r1", _HALF), b, _load_pair(f, "sp", WORDS))
-    addends = _load_pair(f, "sp", WORDS + 2)
+    high = _rows(f, window, load_pair(f, "r1", _HALF), b, load_pair(f, "sp", WORDS))
+    addends = load_pair(f, "sp", WORDS + 2)
     f.release("r1")
-    high += _rows(f, window, _load_pair(f, "r1", _HALF + 2), b, addends)
+    high += _rows(f, window, load_pair(f, "r1", _HALF + 2), b, addends)
     f.release(*b)
     return _fold(f, "sp", high + window, f.constant(WRAP))
 
@@ -136,7 +138,7 @@ def _cross_products(f: Function, a: list[str]) -> None:
         (total,) = words
         finished.append(total)
         if column % 2 or not carries:
-            _spill(f, finished, column + 1 - len(finished))
+            spill(f, finished, column + 1 - len(finished))
             finished = []
 
 
@@ -152,7 +154,7 @@ def square() -> list[str]:
         f.release(each)
         low_word, high_word = f.take(), f.take()
         f("umull", low_word, high_word, each, each)
-        cross = _load_pair(f, "sp", 2 * i)
+        cross = load_pair(f, "sp", 2 * i)
         if i > 0:  # the cross products have no lowest word, and no highest
             f("umaal", low_word, carry, cross[0], two)
         if i < TOP:
@@ -161,26 +163,33 @@ def square() -> list[str]:
             f("add", high_word, high_word, carry)
         f.release(*cross)
         if i < _HALF:
-            _spill(f, [low_word, high_word], 2 * i)
+            spill(f, [low_word, high_word], 2 * i)
         else:
             high += [low_word, high_word]
     f.release(two, carry)
     return _fold(f, "sp", high, f.constant(WRAP))
 
 
-def copy_if() -> list[str]:
-    """SEL picks each byte by a GE flag. 0 - (-bit) sets all four of them if `bit` is 0."""
+def select(groups: Iterable[int]) -> list[str]:
+    """The conditional copy, in groups of words.
+
+    SEL picks each byte by a GE flag. 0 - (-bit) sets all four of them if `bit` is 0.
+    """
     f = Function(arguments=3)
     zero = f.constant(0)
     f("rsb", "r2", "r2", "#0")
     f("usub8", zero, zero, "r2")
-    for _ in range(2):
-        kept, offered = f.load("r0", _HALF), f.load("r1", _HALF, advance=True)
+    for count in groups:
+        kept, offered = f.load("r0", count), f.load("r1", count, advance=True)
         for each, other in zip(kept, offered, strict=True):
             f("sel", each, each, other)
         f.move_words("stm", "r0", kept, advance=True)
         f.release(*kept, *offered)
     return f.finish()
+
+
+def copy_if() -> list[str]:
+    return select((_HALF, _HALF))
 
 
 FUNCTIONS = (copy_if, add_scaled, thumb.add, thumb.subtract, multiply, square)

@@ -26,9 +26,12 @@ class Function(Listing):
         if scratch:
             self("sub", "sp", f"#{4 * scratch}")
 
+    def take_in_order(self, count: int) -> list[str]:
+        return sorted((self.take() for _ in range(count)), key=REGISTERS.index)
+
     def load(self, base: str, count: int, *, advance: bool = False) -> list[str]:
         """Return registers that hold the next `count` words at `base`."""
-        loaded = sorted((self.take() for _ in range(count)), key=REGISTERS.index)
+        loaded = self.take_in_order(count)
         self.move_words("ldm", base, loaded, advance=advance)
         return loaded
 

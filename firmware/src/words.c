@@ -3,12 +3,18 @@
 #include "assembly.h"
 #include "octacurve.h"
 
+#ifndef OCTA_SOFTWARE_448
 void octa_move(uint8_t *to, const uint8_t *from, size_t size)
 {
-    uint32_t copy[(OCTA_MOST_BYTES + 3) / 4]; /* words, which are copied and wiped faster */
-    memcpy(copy, from, size);
-    memcpy(to, copy, size);
-    octa_wipe(copy, size);
+    const uintptr_t ahead = (uintptr_t)to - (uintptr_t)from;
+    if (ahead >= size && -ahead >= size) {
+        memcpy(to, from, size);
+        return;
+    }
+    for (size_t i = 0; i < size; i++) {
+        const size_t at = ahead < size ? size - 1 - i : i;
+        to[at] = from[at];
+    }
 }
 
 OCTA_NOINLINE uint32_t octa_equal(const uint8_t *a, const uint8_t *b, size_t size)
@@ -26,6 +32,7 @@ void octa_words_load(uint32_t *words, const uint8_t *bytes, size_t count)
         words[i] = octa_load_word(bytes + 4 * i);
     }
 }
+#endif
 
 void octa_words_store(uint8_t bytes[OCTA_BYTES], const uint32_t words[OCTA_WORDS])
 {
@@ -54,7 +61,7 @@ void octa_words_copy_if(uint32_t to[OCTA_WORDS], const uint32_t from[OCTA_WORDS]
     }
 }
 
-#ifdef OCTA_ASM_WORDS_MULTIPLY_ADD
+#if defined(OCTA_ASM_WORDS_MULTIPLY_ADD) && !defined(OCTA_SOFTWARE_448)
 OCTA_ASSEMBLY void octa_words_multiply_add(uint32_t *wide, const uint32_t *a, size_t count,
                                            const uint32_t b[OCTA_FACTOR_WORDS])
 {

@@ -8,8 +8,11 @@
 #include "cpu.h"
 #include "secret.h"
 
-/* The size of a scalar, a field element or an encoded point of 25519. */
+/* The size of a scalar, a field element or an encoded point of 25519. Curve448's software compiles
+ * the functions that depend on it again, with its own size and names. */
+#ifndef OCTA_SOFTWARE_448
 #define OCTA_WORDS ((size_t)8)
+#endif
 #define OCTA_BYTES (4 * OCTA_WORDS)
 
 /* The longest of any curve. */
@@ -56,7 +59,7 @@ static inline uint32_t octa_bit(const uint8_t *bytes, size_t index)
     return (uint32_t)bytes[index / 8] >> index % 8 & 1U;
 }
 
-/* A copy of at most OCTA_MOST_BYTES, whose ends may overlap. */
+/* A copy whose ends may overlap. */
 void octa_move(uint8_t *to, const uint8_t *from, size_t size);
 
 /* 1 if the strings are equal, else 0. */
@@ -65,7 +68,7 @@ uint32_t octa_equal(const uint8_t *a, const uint8_t *b, size_t size);
 void octa_words_load(uint32_t *words, const uint8_t *bytes, size_t count);
 void octa_words_store(uint8_t bytes[OCTA_BYTES], const uint32_t words[OCTA_WORDS]);
 
-/* difference = a - b mod 2^256. Returns the borrow: 1 if a < b. */
+/* difference = a - b mod 2^(32 OCTA_WORDS). Returns the borrow: 1 if a < b. */
 uint32_t octa_words_subtract(uint32_t difference[OCTA_WORDS], const uint32_t a[OCTA_WORDS],
                              const uint32_t b[OCTA_WORDS]);
 

@@ -5,7 +5,8 @@ import struct
 from functools import cache
 
 import pytest
-from c_library import NULL, SANITIZED, Library, Status
+from c_library import NULL, SANITIZED, Block, Library, Status
+from emulated import EmulatedLibrary, variants
 
 from octacurve import firmware
 from octacurve.rtl.regmap import PROTECTED, Command
@@ -152,3 +153,32 @@ def test_wipe_succeeds_and_an_unknown_command_does_not(library):
     assert run(library, Command.WIPE, None) == Status.OK
     unknown = library.new(struct.pack("I4Q", 0xFF, *[NULL] * 4))
     assert library.call("software_448", unknown, NULL) == Status.UNSUPPORTED
+
+
+@pytest.fixture(params=["host", *variants("cortex-m4", tables="small", compiler="gcc")])
+def optimised(request):
+    host = request.param == "host"
+    with Library(("-O2",)) if host else EmulatedLibrary(*request.param) as library:
+        yield library
+
+
+@pytest.mark.parametrize("command", [each for each in Command if each is not Command.WIPE])
+def test_each_cpu_answers_rightly_and_leaves_no_trace_on_the_stack(optimised, command):
+    """The operands change, but not their addresses."""
+    name = command.name.removeprefix("PROTECTED_")
+    point = {"EXCHANGE": ON_TWIST, "BASE_MULTIPLY": None}.get(name, encoded(ED.base))
+    request, result = request_of(optimised, command, 0, point, (0, 0), (0, 0))
+    layout = f"I4{optimised.POINTER}"
+    _, scalar, _, signature, randomness = struct.unpack(layout, request.read())
+    stacks = []
+    for k, s in (SCALARS[-2:], (L - 1, 2)):
+        Block(optimised, scalar, result.size).write(ref.to_bytes(k, result.size))
+        for address in (signature, randomness):
+            Block(optimised, address, 0).write(ED.to_bytes(multiple(s - k)) + ED.to_bytes(s))
+        stacks.append(optimised.residue("software_448", request, result))
+        if command is Command.VERIFY:
+            assert optimised.call("software_448", request, result) == Status.OK
+        else:
+            expected = shared(k, point) if name == "EXCHANGE" else multiple(k)
+            assert ref.to_int(result.read()) == expected
+    assert stacks[0] == stacks[1]

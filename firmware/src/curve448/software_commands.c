@@ -2,6 +2,8 @@
 #define OCTA_SOFTWARE_448
 #include "software.h"
 
+#ifndef OCTA_NO_SOFTWARE_448
+
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "../randomised.c"
 #include "../software/base_multiply.c"
@@ -12,29 +14,40 @@
 #include "../software/point.c"
 #include "../software/point_multiply.c"
 #include "../software/verify.c"
+#include "../words.c"
 /* NOLINTEND(bugprone-suspicious-include) */
 
-/* More than an exchange or a multiplication takes in an optimised build. Verification and the
- * protected commands take under twice as much. */
+/* More than a plain exchange or multiplication takes in an optimised build. */
 #ifndef OCTA_STACK_WIPE_SIZE_448
-#define OCTA_STACK_WIPE_SIZE_448 (1280 + 128 * sizeof(uintptr_t))
+#define OCTA_STACK_WIPE_SIZE_448 (1024 + 128 * sizeof(uintptr_t))
 #endif
-#define WIPE_WORDS (OCTA_STACK_WIPE_SIZE_448 / sizeof(uintptr_t))
+
+/* The same for the other commands. Verification keeps multiples of the key on the stack. */
+#define DEEP_WIPE_SIZE                                                                             \
+    (OCTA_STACK_WIPE_SIZE_448 * 3 / 2 + (ODD_MULTIPLES(OCTA_KEY_WINDOW) - 1) * sizeof(multiple))
 
 OCTA_NOINLINE static void wipe_stack(void)
 {
-    volatile uintptr_t stack[WIPE_WORDS];
-    for (size_t i = 0; i < WIPE_WORDS; i++) {
+    volatile uintptr_t stack[OCTA_STACK_WIPE_SIZE_448 / sizeof(uintptr_t)];
+    for (size_t i = 0; i < sizeof stack / sizeof *stack; i++) {
         stack[i] = 0;
     }
 }
 
 OCTA_NOINLINE static void wipe_deep_stack(void)
 {
-    volatile uintptr_t stack[2 * WIPE_WORDS];
-    for (size_t i = 0; i < 2 * WIPE_WORDS; i++) {
+    volatile uintptr_t stack[DEEP_WIPE_SIZE / sizeof(uintptr_t)];
+    for (size_t i = 0; i < sizeof stack / sizeof *stack; i++) {
         stack[i] = 0;
     }
+}
+
+bool octa_scalar_is_reduced(const uint8_t scalar[OCTA_POINT_BYTES])
+{
+    static const uint32_t ORDER[OCTA_WORDS] = OCTA_GROUP_ORDER;
+    uint32_t words[OCTA_WORDS];
+    octa_words_load(words, scalar, OCTA_WORDS);
+    return (octa_words_subtract(words, words, ORDER) & octa_is_zero(scalar[OCTA_BYTES])) == 1;
 }
 
 /* As in the core, the scale must not be zero mod p, nor the blind zero. */
@@ -47,7 +60,7 @@ OCTA_NOINLINE static bool is_random(const uint8_t random[2 * OCTA_POINT_BYTES])
     return (bad_scale | (octa_fe_is_zero(&value) & octa_fe_is_canonical(&value))) == 0;
 }
 
-OCTA_NOINLINE static octa_status run_deep(const octa_request *request, uint8_t *result)
+static octa_status run_any(const octa_request *request, uint8_t *result)
 {
     octa_request fixed_base = *request;
     fixed_base.point = NULL;
@@ -65,22 +78,31 @@ OCTA_NOINLINE static octa_status run_deep(const octa_request *request, uint8_t *
     case OCTA_COMMAND_CODE_PROTECTED_POINT_MULTIPLY:
         break;
     default:
-        return OCTA_UNSUPPORTED;
+        return run(request, result);
     }
     return is_random(request->random) ? multiply_in_shares(&ARITHMETIC, result, request)
                                       : OCTA_NO_RANDOMNESS;
 }
 
+/* A wipe misses its own frame's padding. This frame holds no secret, and keeps the others below
+ * that: `volatile` rules out a tail call. */
+OCTA_NOINLINE static octa_status run_below(const octa_request *request, uint8_t *result)
+{
+    const volatile octa_status status = run_any(request, result);
+    return status;
+}
+
 octa_status octa_software_448(const octa_request *request, uint8_t *result)
 {
     const uint32_t command = request->command;
+    const octa_status status = run_below(request, result);
     if (command == OCTA_COMMAND_CODE_EXCHANGE || command == OCTA_COMMAND_CODE_BASE_MULTIPLY ||
         command == OCTA_COMMAND_CODE_POINT_MULTIPLY) {
-        const octa_status status = run(request, result);
         wipe_stack();
-        return status;
+    } else {
+        wipe_deep_stack(); /* after verifying too: a faulty signature of our own is a secret */
     }
-    const octa_status status = run_deep(request, result);
-    wipe_deep_stack(); /* after verifying too: a faulty signature of our own is a secret */
     return status;
 }
+
+#endif

@@ -2,11 +2,24 @@
 #ifndef OCTA_CURVE448_SOFTWARE_CURVE_H
 #define OCTA_CURVE448_SOFTWARE_CURVE_H
 
-#include "software_words.h"
+#include <stdbool.h>
 
+#include "../cpu.h"
+
+#define OCTA_WORDS ((size_t)14)
 #define OCTA_FIELD_BITS 448U
 #define OCTA_FIELD_TOP_MASK 0xFFFFFFFFU
 #define OCTA_POINT_BYTES (OCTA_BYTES + 1)
+
+#ifdef OCTA_CPU_CORTEX_M4
+#define OCTA_FIELD_ASM(function) OCTA_ASM_448_##function
+#endif
+
+#define octa_words_store octa_448_words_store
+#define octa_words_subtract octa_448_words_subtract
+#define octa_words_copy_if octa_448_words_copy_if
+#define octa_words_multiply_add octa_448_words_multiply_add
+#define octa_scalar_is_reduced octa_448_scalar_is_reduced
 
 #define OCTA_FE_ZERO OCTA_448_FE_ZERO
 #define OCTA_FE_ONE OCTA_448_FE_ONE
@@ -41,5 +54,16 @@
 #define octa_software_base_multiply octa_448_software_base_multiply
 #define octa_software_point_multiply octa_448_software_point_multiply
 #define octa_software_verify octa_448_software_verify
+
+#include "../words.h"
+
+/* As scalar.h has them for 25519. Only verification reads a scalar's 57th byte. */
+static inline void octa_scalar_clamp(uint8_t scalar[OCTA_BYTES])
+{
+    scalar[0] &= 0xFCU;
+    scalar[OCTA_BYTES - 1] |= 0x80U;
+}
+
+bool octa_scalar_is_reduced(const uint8_t scalar[OCTA_POINT_BYTES]);
 
 #endif

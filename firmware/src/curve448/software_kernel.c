@@ -8,7 +8,7 @@
 #define OCTA_SOFTWARE_448
 #include "../software/kernel.h"
 
-#ifndef OCTA_FIELD_ASM
+#if !defined(OCTA_FIELD_ASM) && !defined(OCTA_NO_SOFTWARE_448)
 
 #define HALF (OCTA_WORDS / 2)
 
@@ -92,8 +92,9 @@ static void reduce(octa_fe *out, const uint32_t wide[2 * OCTA_WORDS])
     fold(out, over + carry);
 }
 
-static void product(uint32_t wide[2 * OCTA_WORDS], const octa_fe *a, const octa_fe *b)
+void octa_fe_multiply(octa_fe *out, const octa_fe *a, const octa_fe *b)
 {
+    uint32_t wide[2 * OCTA_WORDS];
     for (size_t i = 0; i < OCTA_WORDS; i++) {
         wide[i] = 0;
     }
@@ -105,18 +106,30 @@ static void product(uint32_t wide[2 * OCTA_WORDS], const octa_fe *a, const octa_
         }
         sum[OCTA_WORDS] = carry;
     }
-}
-
-void octa_fe_multiply(octa_fe *out, const octa_fe *a, const octa_fe *b)
-{
-    uint32_t wide[2 * OCTA_WORDS];
-    product(wide, a, b);
     reduce(out, wide);
 }
 
+/* a^2 = 2 * (a[i] a[j] over j < i) + the squares of its words. It fits, so no carry is left. */
 void octa_fe_square(octa_fe *out, const octa_fe *a)
 {
-    octa_fe_multiply(out, a, a);
+    uint32_t wide[2 * OCTA_WORDS];
+    for (size_t row = 0; row < OCTA_WORDS; row++) {
+        const uint32_t factor = a->word[row];
+        uint32_t carry = 0, *sum = wide + row;
+        for (size_t i = 0; i < row; i++) {
+            carry = octa_settle(&sum[i], octa_product(factor, a->word[i]) + sum[i] + carry);
+        }
+        sum[row] = carry;
+        sum[row + 1] = 0;
+    }
+    uint32_t carry = 0;
+    for (size_t i = 0; i < OCTA_WORDS; i++) {
+        uint32_t low, *pair = wide + 2 * i;
+        const uint32_t high = octa_settle(&low, octa_product(a->word[i], a->word[i]));
+        carry = octa_settle(&pair[0], (uint64_t)pair[0] + pair[0] + low + carry);
+        carry = octa_settle(&pair[1], (uint64_t)pair[1] + pair[1] + high + carry);
+    }
+    reduce(out, wide);
 }
 
 void octa_fe_copy_if(octa_fe *to, const octa_fe *from, uint32_t bit)
