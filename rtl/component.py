@@ -13,6 +13,7 @@ from .bus.native import Native
 from .bus.wishbone import Wishbone
 from .core import Core
 from .profiles import Profile, as_profile
+from .signer.slots import KeyPort
 
 BUSES = ("wishbone", "axi4-lite", "apb")
 _ADAPTORS: dict[str, Callable[[], wiring.Component]] = {
@@ -27,7 +28,8 @@ class Octacurve(wiring.Component):
     """Its members are `irq` and the bus's signals, named as the Verilog's ports are.
 
     The bus is in the `sync` domain. The arithmetic runs in `core_domain`, whose clock may be
-    unrelated, but must be at least a quarter as fast. `curve` is "25519" unless given.
+    unrelated, but must be at least a quarter as fast. `curve` is "25519" unless given. `with_hash` adds
+    SHA-512 and the key slots, and their side port's `key_` members, which are in `sync` too.
     """
 
     def __init__(
@@ -36,23 +38,28 @@ class Octacurve(wiring.Component):
         bus: str = "wishbone",
         *,
         curve: str | None = None,
+        with_hash: bool = False,
         core_domain: str = "sync",
     ) -> None:
         if bus not in _ADAPTORS:
             raise ValueError(f"There is no bus called {bus!r}; choose from {', '.join(BUSES)}.")
-        self._core = Core(as_profile(profile, curve), core_domain)
+        profile = as_profile(profile, curve, with_hash=with_hash)
+        self._core = Core(profile, core_domain)
         self._adaptor = _ADAPTORS[bus]()
         members = self._adaptor.signature.members
-        self._bus_members = {name: members[name] for name in members if name != "port"}
-        super().__init__(self._bus_members | {"irq": Out(1)})
+        self._inner = {name: getattr(self._adaptor, name) for name in members if name != "port"}
+        outer = {name: members[name] for name in self._inner}
+        for name, member in KeyPort.flip().members.items() if profile.with_hash else ():
+            outer[f"key_{name}"], self._inner[f"key_{name}"] = member, getattr(self._core.key, name)
+        super().__init__(outer | {"irq": Out(1)})
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         m.submodules.core = self._core
         m.submodules.bus = self._adaptor
         wiring.connect(m, self._adaptor.port, self._core.port)
-        for name, member in self._bus_members.items():
-            outer, inner = getattr(self, name), getattr(self._adaptor, name)
-            m.d.comb += outer.eq(inner) if member.flow == Out else inner.eq(outer)
+        for name, inner in self._inner.items():
+            outer, is_output = getattr(self, name), self.signature.members[name].flow == Out
+            m.d.comb += outer.eq(inner) if is_output else inner.eq(outer)
         m.d.comb += self.irq.eq(self._core.irq)
         return m

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth.hdl import DomainRenamer, Module, ResetInserter, ResetSignal, Signal, Value
+from amaranth.hdl import DomainRenamer, Module, Mux, ResetInserter, ResetSignal, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.cdc import AsyncFFSynchronizer, FFSynchronizer
 from amaranth.lib.memory import Memory
@@ -10,10 +10,13 @@ from amaranth.lib.wiring import In, Out
 
 from .commands import compile_commands
 from .engine import Engine
+from .pipeline import register
 from .profiles import Profile
 from .ram import block_ram
 from .registers import RegisterBlock, RegisterPort
 from .regmap import WORD_BITS
+from .signer.slots import KeyPort
+from .signer.unit import Signer
 
 
 class Core(wiring.Component):
@@ -21,14 +24,13 @@ class Core(wiring.Component):
 
     The two share only a handshake and two RAMs, so their clocks may be unrelated, as long as the
     engine's is at least a quarter as fast. A reset of `domain` alone aborts a running command.
+    The hash option, with its `key` port, is beside the registers.
     """
-
-    port: In(RegisterPort)
-    irq: Out(1)
 
     def __init__(self, profile: Profile, domain: str = "sync") -> None:
         self._profile, self._domain = profile, domain
-        super().__init__()
+        key_port = {"key": In(KeyPort)} if profile.with_hash else {}
+        super().__init__({"port": In(RegisterPort), "irq": Out(1)} | key_port)
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
@@ -36,10 +38,13 @@ class Core(wiring.Component):
         m.submodules.registers = registers = RegisterBlock(self._profile.digits, register_map)
         wiring.connect(m, wiring.flipped(self.port), registers.port)
 
+        signer = self._add_signer(m, registers) if register_map.with_hash else None
+        run = register(m, registers.run & ~signer.holding, "released") if signer else registers.run
+
         halted = Signal(init=1)
         engine = Engine(compile_commands(self._profile), register_map)
         m.submodules.engine = DomainRenamer(domain)(ResetInserter(halted)(engine))
-        m.d[domain] += halted.eq(~self._cross(m, registers.run, domain, "run"))
+        m.d[domain] += halted.eq(~self._cross(m, run, domain, "run"))
         m.d.comb += [
             self.irq.eq(registers.irq),
             engine.entry.eq(registers.entry),
@@ -75,7 +80,29 @@ class Core(wiring.Component):
             fetch.addr.eq(self.port.address),
             registers.result.eq(fetch.data),
         ]
+        if signer:
+            peek = result.read_port(domain="comb")
+            m.d.comb += [
+                peek.addr.eq(signer.result_address),
+                signer.result.eq(peek.data),
+                deposit.en.eq(registers.operand_valid | signer.operand_valid),
+                deposit.data.eq(Mux(registers.operand_valid, registers.operand, signer.operand)),
+                deposit.addr.eq(
+                    Mux(registers.operand_valid, registers.operand_address, signer.operand_address)
+                ),
+            ]
         return m
+
+    def _add_signer(self, m: Module, registers: RegisterBlock) -> Signer:
+        m.submodules.signer = signer = Signer()
+        wiring.connect(m, registers.escort, signer.escort)
+        wiring.connect(m, wiring.flipped(self.key), signer.key)
+        m.d.comb += [
+            signer.address.eq(self.port.address),
+            signer.write.eq(self.port.write),
+            signer.write_data.eq(self.port.write_data),
+        ]
+        return signer
 
     def _cross(self, m: Module, level: Value, domain: str, name: str) -> Value:
         if self._domain == "sync":

@@ -10,7 +10,7 @@ from amaranth.utils import exact_log2
 from . import addsub
 from .microcode.assemble import Microcode
 from .microcode.hazards import LOAD_WRITE, OPERANDS_READY, PRODUCT_START, STORE_WRITE
-from .microcode.isa import INDEX_BITS, PLANE, PRODUCTS, REGISTER_BITS, SUMS, Opcode, Use
+from .microcode.isa import CUT, INDEX_BITS, PLANE, PRODUCTS, REGISTER_BITS, SUMS, Opcode, Use
 from .modmul.multiplier import Multiplier
 from .pipeline import Taps, register
 from .regfile import RegisterFile
@@ -32,7 +32,10 @@ class Engine(wiring.Component):
     def __init__(self, microcode: Microcode, register_map: RegisterMap) -> None:
         self._element = element = microcode.plan.element
         self._sequencer = Sequencer(microcode)
-        self._registers = RegisterFile(element, microcode.constants, microcode.b_bits)
+        self._cut_word, self._cut_bit = divmod(microcode.cut, element.word_bits)
+        self._registers = RegisterFile(
+            element, microcode.constants, microcode.b_bits, self._cut_bit
+        )
         self._multiplier = Multiplier(microcode.plan, tag_bits=REGISTER_BITS)
         self._addsub = addsub.AddSub(element)
         self._selector = Selector()
@@ -162,6 +165,11 @@ class Engine(wiring.Component):
                 registers.b_zero.eq(b_zero),
                 registers.b_invert.eq(b_invert),
             ]
+        if self._cut_bit:
+            cuts = Taps(m, sums[OPERANDS_READY - 2] & (step.a_use == CUT), "cuts")
+            m.d.comb += registers.a_cut.eq(cuts[2 + self._cut_word])  # after the preview
+            with m.If(registers.a_cut):
+                m.d.sync += registers.a_zero.eq(1)
         return register(m, registers.b_invert, "subtract")
 
     def _write_back(

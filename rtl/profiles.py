@@ -14,7 +14,8 @@ class Profile:
     """One point of the trade between area and time.
 
     `digits` radix-8 digits enter the multiplier each clock, elements move `word_bits` (32 or 64)
-    at a time, and the fixed-base table holds `combs` combs of 16 points.
+    at a time, and the fixed-base table holds `combs` combs of 16 points. `with_hash` adds SHA-512,
+    arithmetic mod L and key slots.
     """
 
     name: str
@@ -22,15 +23,22 @@ class Profile:
     word_bits: int
     combs: int
     curve: Curve = CURVE25519
+    with_hash: bool = False
+
+    def __post_init__(self) -> None:
+        if self.with_hash and self.curve != CURVE25519:
+            raise ValueError(f"The hash option is for the 25519 core, not for {self.curve.name}.")
 
     @property
     def label(self) -> str:
         """Tells builds apart, in file names and messages."""
+        if self.with_hash:
+            return f"{self.name}-hash"
         return self.name if self.curve == CURVE25519 else f"{self.name}-{self.curve.name}"
 
     @property
     def register_map(self) -> RegisterMap:
-        return RegisterMap(self.curve)
+        return RegisterMap(self.curve, self.with_hash)
 
     @cached_property
     def plan(self) -> Plan:
@@ -48,18 +56,20 @@ PROFILES = {
 DIGITS = range(1, 8)  # with more, a product would end before the fold has come round
 
 
-def as_profile(profile: str | Profile, curve: str | None = None) -> Profile:
-    """Without `curve`, a named profile is for 25519, and a `Profile` keeps its own."""
+def as_profile(
+    profile: str | Profile, curve: str | None = None, *, with_hash: bool = False
+) -> Profile:
+    """A named profile is for 25519 without the hash option. What is not given stays as it is."""
     if not isinstance(profile, Profile):
         if profile not in PROFILES:
             raise ValueError(f"There is no profile {profile!r}: choose {' or '.join(PROFILES)}.")
         profile = PROFILES[profile]
-    if curve is None:
-        return profile
-    if curve not in CURVES:
-        choices = ", ".join(map(repr, CURVES))
-        raise ValueError(f"There is no curve {curve!r}: choose from {choices}.")
-    return replace(profile, curve=CURVES[curve])
+    if curve is not None:
+        if curve not in CURVES:
+            choices = ", ".join(map(repr, CURVES))
+            raise ValueError(f"There is no curve {curve!r}: choose from {choices}.")
+        profile = replace(profile, curve=CURVES[curve])
+    return replace(profile, with_hash=True) if with_hash else profile
 
 
 def profile_for_digits(digits: int) -> Profile:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from amaranth.hdl import Cat, Module, Mux
+from amaranth.hdl import Cat, Module, Mux, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
@@ -20,11 +20,13 @@ class RegisterFile(wiring.Component):
 
     `a` and `b` come READ_LATENCY + 1 cycles after the address; `a_early` and the zero and invert
     controls come one cycle before that. A word can be read from the cycle after it is written,
-    and each 32-bit lane of it has its own write enable.
+    and each 32-bit lane of it has its own write enable. `a_cut` zeroes a word from bit `cut` up.
     """
 
-    def __init__(self, element: ElementFormat, constants: Mapping[int, int], b_bits: int) -> None:
-        self._element, self._constants = element, constants
+    def __init__(
+        self, element: ElementFormat, constants: Mapping[int, int], b_bits: int, cut: int = 0
+    ) -> None:
+        self._element, self._constants, self._cut = element, constants, cut
         super().__init__(
             {
                 "word": In(range(element.words)),
@@ -41,6 +43,7 @@ class RegisterFile(wiring.Component):
                 "write_lanes": In(element.word_bits // WORD_BITS),
                 "write_data": In(element.word_bits),
             }
+            | ({"a_cut": In(1)} if cut else {})
         )
 
     def elaborate(self, platform: Any) -> Module:
@@ -72,7 +75,15 @@ class RegisterFile(wiring.Component):
         b ^= self.b_invert.replicate(element.word_bits)
         m.d.comb += [
             self.a_early.eq(copy("a", self.a_element)),
-            self.a.eq(register(m, self.a_early, "a", clear=self.a_zero)),
+            self.a.eq(self._condition_a(m)),
             self.b.eq(register(m, b, "b", clear=self.b_zero)),
         ]
         return m
+
+    def _condition_a(self, m: Module) -> Value:
+        if not self._cut:
+            return register(m, self.a_early, "a", clear=self.a_zero)
+        return Cat(
+            register(m, self.a_early[: self._cut], "a_low", clear=self.a_zero),
+            register(m, self.a_early[self._cut :], "a_high", clear=self.a_zero | self.a_cut),
+        )

@@ -17,6 +17,8 @@ from .regmap import (
     OPERANDS,
     WORD_BITS,
     Command,
+    HashCommand,
+    HashOutcome,
     Outcome,
     Register,
     RegisterMap,
@@ -33,6 +35,25 @@ RegisterPort = wiring.Signature(
     }
 )
 
+# Between the registers and the hash option, which works before and after the engine's run.
+Escort = wiring.Signature(
+    {
+        "starts": Out(1),
+        "code": Out(range(max(HashCommand) + 1)),  # with `starts`
+        "stops": Out(1),
+        "fault": Out(1),  # with `stops`
+        "busy": Out(1),
+        "awaiting": Out(1),  # the engine's outcome
+        "succeeded": Out(1),  # once it is not awaited
+        "active": In(1),  # from the cycle after `starts` or `stops`; the command lasts as long
+        "refusal": In(range(max(HashOutcome) + 1)),  # unless zero, stops with this outcome
+        "faulty": In(1),
+        "busy_write": In(1),
+        "message_refused": In(1),
+        "read_data": In(WORD_BITS),
+    }
+)
+
 
 def write_strobed(port: Any, writes: Value, strobes: Value) -> list[Any]:
     """Drive a `RegisterPort`'s write. A width converter may send no strobes, which is no write."""
@@ -42,7 +63,14 @@ def write_strobed(port: Any, writes: Value, strobes: Value) -> list[Any]:
     ]
 
 
-def _pack(which: Register, **values: Value | int) -> Value:
+def selects(address: Value, which: Register) -> Value:
+    shift = ceil_log2(which.words)
+    in_span = address[shift:] == which.address >> shift
+    fills_span = which.words == 1 << shift
+    return in_span if fills_span else in_span & address[:shift].matches(*range(which.words))
+
+
+def pack(which: Register, **values: Value | int) -> Value:
     word: Value = Const(0, WORD_BITS)
     for field in which.fields:
         word |= Value.cast(values[field.name]).shift_left(field.offset)
@@ -74,14 +102,15 @@ class RegisterBlock(wiring.Component):
                 "operand_valid": Out(1),
                 "result": In(WORD_BITS),
             }
+            | ({"escort": Out(Escort)} if register_map.with_hash else {})
         )
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         port = self.port
-        status = {
-            field.name: Signal(field.width, name=field.name) for field in regmap.STATUS.fields
-        }
+        escort = self.escort if self._map.with_hash else None
+        status_fields = self._map.sized(regmap.STATUS).fields
+        status = {field.name: Signal(field.width, name=field.name) for field in status_fields}
         busy, done = status["busy"], status["done"]
         pending, enabled = Signal(), Signal()
 
@@ -109,14 +138,19 @@ class RegisterBlock(wiring.Component):
             "unknown_command": commands & ~is_known,
             "partial_write": strobe("partial", port.partial_write),
         }
+        if escort:
+            refusals["busy_write"] |= escort.busy_write
+            refusals["message_refused"] = escort.message_refused
         for name, refused in refusals.items():
             m.d.sync += status[name].eq((status[name] | refused) & ~(starts | aborts))
 
         silent = Signal(init=1)  # reset wipes too, but reports nothing
-        outcome = Signal.like(self.outcome)
+        outcome = Signal(range(len(self._map.outcomes)))
         # An idle engine is in reset anyway, and operands that are being written must survive.
         fault = Signal()
         stops = aborts | self.engine_was_reset & busy | fault
+        if escort:
+            stops |= escort.refusal.any()
         erasing, ends = self._conduct(m, busy, done, starts, stops, fault, data, outcome)
         with m.If(starts | aborts):
             m.d.sync += silent.eq(0)
@@ -129,26 +163,29 @@ class RegisterBlock(wiring.Component):
         self._fill_mailbox(m, erasing, writes_operand & ~busy)
         readable = {
             regmap.ID: Const(regmap.IDENTITY),
-            regmap.VERSION: _pack(
+            regmap.VERSION: pack(
                 regmap.VERSION, major=regmap.VERSION_MAJOR, minor=regmap.VERSION_MINOR
             ),
-            regmap.CAPABILITIES: _pack(
-                regmap.CAPABILITIES, curve=self._map.curve.code, digits=self._digits
+            regmap.CAPABILITIES: pack(
+                self._map.sized(regmap.CAPABILITIES),
+                curve=self._map.curve.code,
+                digits=self._digits,
+                hash=1,
+                key_slots=regmap.KEY_SLOTS,
             ),
-            regmap.STATUS: _pack(regmap.STATUS, **status),
+            regmap.STATUS: pack(self._map.sized(regmap.STATUS), **status),
             regmap.EV_PENDING: pending,
             regmap.EV_ENABLE: enabled,
             regmap.RESULT: Mux(done & (outcome == Outcome.OK), self.result, 0),
         }
-        picked = (Mux(self._selects(which), value, 0) for which, value in readable.items())
+        picked = [Mux(self._selects(which), value, 0) for which, value in readable.items()]
+        if escort:
+            picked.append(escort.read_data)
         m.d.comb += port.read_data.eq(reduce(or_, picked))
         return m
 
     def _selects(self, which: Register) -> Value:
-        words, address = self._map.sized(which).words, self.port.address
-        shift = ceil_log2(words)
-        in_span = address[shift:] == which.address >> shift
-        return in_span if words == 1 << shift else in_span & address[:shift].matches(*range(words))
+        return selects(self.port.address, self._map.sized(which))
 
     def _writes(self, which: Register) -> Value:
         return self.port.write & self._selects(which)
@@ -178,6 +215,21 @@ class RegisterBlock(wiring.Component):
         m.d.comb += busy.eq(~idle)
 
         illegal = Mux(idle, self.run | erasing[-1] | wipe_due, done) | awaiting & ~self.run
+        stopped = Mux(fault, Outcome.FAULT, Outcome.ABORTED)
+        if self._map.with_hash:
+            escort = self.escort
+            ends &= ~escort.active
+            illegal |= escort.faulty | idle & escort.active
+            stopped = Mux(escort.refusal.any() & ~fault, escort.refusal, stopped)
+            m.d.comb += [
+                escort.starts.eq(starts),
+                escort.code.eq(code),
+                escort.stops.eq(stops),
+                escort.fault.eq(fault),
+                escort.busy.eq(busy),
+                escort.awaiting.eq(awaiting),
+                escort.succeeded.eq(outcome == Outcome.OK),
+            ]
         m.d.sync += fault.eq(~stops & (illegal | reports & (self.outcome == Outcome.FAULT)))
 
         with m.If(erasing[-1]):
@@ -185,7 +237,7 @@ class RegisterBlock(wiring.Component):
         with m.If(stops):
             m.d.sync += [self.run.eq(0), erasing.eq(erasing.init), wipe_due.eq(1), idle.eq(0)]
             m.d.sync += [self.entry.eq(self.entry.init), awaiting.eq(0)]
-            m.d.sync += outcome.eq(Mux(fault, Outcome.FAULT, Outcome.ABORTED))
+            m.d.sync += outcome.eq(stopped)
         with m.Elif(starts):
             m.d.sync += [self.run.eq(1), idle.eq(0), self.entry.eq(code - 1), awaiting.eq(1)]
             m.d.sync += outcome.eq(Outcome.FAULT)  # until the engine says otherwise

@@ -1,5 +1,6 @@
 """The register map: the one source of the decoder, the C header, the LiteX CSRs and the manual."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Literal, Self
@@ -17,6 +18,8 @@ OPERAND_WORDS = 8  # for 25519; `RegisterMap` has each build's
 IDENTITY = int.from_bytes(b"OCTA", "big")
 VERSION_MAJOR, VERSION_MINOR = 1, 0
 VERDICT_VALID = 0x5AC3_A53C
+KEY_SLOTS = 4
+MESSAGE_QUEUE_WRITES = 256
 
 
 class Code(IntEnum):
@@ -50,10 +53,33 @@ class Command(Code):
     PROTECTED_POINT_MULTIPLY = 8, "`POINT_MULTIPLY`, likewise."
 
 
+class HashCommand(Code):
+    """What the hash option adds. "The slot" is the one that `key_options` names."""
+
+    REDUCE = 9, "`result` = (`scalar` + 2^256 * `point`) mod L."
+    MULTIPLY_ADD = 10, "`result` = (`signature_r` + `scalar` * `signature_s`) mod L."
+    HASH = 11, "Take a message, and leave its SHA-512 digest in `hash_state`."
+    HASH_RESUME = 12, "`HASH`, going on from `hash_state` and `hash_blocks`."
+    LOAD_EXCHANGE_KEY = 13, "Move `key` to the slot as an X25519 key, and `WIPE`."
+    LOAD_SIGNING_KEY = 14, "Move `key` to the slot as an Ed25519 seed, and `WIPE`."
+    ERASE_KEY = 15, "Empty the slot, even a locked one, and `WIPE`. A lock stays."
+    KEY_EXCHANGE = 16, "`EXCHANGE`, with the slot's X25519 key as the scalar."
+    KEY_PUBLIC = 17, "`result` = the public key of the slot's seed. The slot can sign from then on."
+    SIGN_BEGIN = 18, "Take a message. `result` = R, the first half of the slot's signature."
+    SIGN_END = 19, "Take the same message again, with the same `key_options`. `result` = S."
+    PROTECTED_KEY_EXCHANGE = 20, "`KEY_EXCHANGE`, with the countermeasures."
+    PROTECTED_KEY_PUBLIC = 21, "`KEY_PUBLIC`, likewise."
+    PROTECTED_SIGN_BEGIN = 22, "`SIGN_BEGIN`, likewise."
+
+
 PROTECTED = {
     Command.EXCHANGE: Command.PROTECTED_EXCHANGE,
     Command.BASE_MULTIPLY: Command.PROTECTED_BASE_MULTIPLY,
     Command.POINT_MULTIPLY: Command.PROTECTED_POINT_MULTIPLY,
+}
+PROTECTED_WITH_HASH: dict[Code, Code] = PROTECTED | {
+    command: HashCommand[f"PROTECTED_{command.name}"]
+    for command in (HashCommand.KEY_EXCHANGE, HashCommand.KEY_PUBLIC, HashCommand.SIGN_BEGIN)
 }
 
 
@@ -65,6 +91,29 @@ class Outcome(Code):
     ABORTED = 4, "An abort ended the command."
     FAULT = 5, "The core found a fault in its own work, and has wiped itself."
     NO_RANDOMNESS = 6, "`random_blind` is zero, or `random_scale` is zero mod p."
+
+
+class HashOutcome(Code):
+    """What the hash option adds. Each of these wipes the core, as an abort does."""
+
+    BAD_SLOT = (
+        7,
+        (
+            "The slot does not exist, or lacks the key that the command needs. For a load: it is"
+            " full or locked. For a signature: `KEY_PUBLIC` has not run."
+        ),
+    )
+    BAD_MESSAGE = (
+        8,
+        (
+            "The message overran `message_room`, went on after its end, paused inside a block or"
+            " in a signature, or reached 2^39 bytes; or the context's size was wrong."
+        ),
+    )
+    MESSAGE_CHANGED = (
+        9,
+        "`SIGN_END` got another key, variant, context or message than `SIGN_BEGIN`.",
+    )
 
 
 def _curve_id(curve: Curve) -> tuple[str, tuple[int, str]]:
@@ -82,7 +131,7 @@ class BitField:
     offset: int
     width: int
     description: str
-    codes: type[Code] | None = None
+    codes: Iterable[Code] | None = None
 
     @property
     def mask(self) -> int:
@@ -216,6 +265,111 @@ REGISTERS = (
     *OPERANDS,
 )
 
+_REFUSAL = "Without a command that takes a message, or without room, it sets a flag in `status`."
+MESSAGE_WORD = Register(
+    "message_word",
+    0x020,
+    "write",
+    f"The next four bytes of the message, at any position, the first one lowest. {_REFUSAL}",
+)
+MESSAGE_BYTE = Register(
+    "message_byte",
+    0x024,
+    "write",
+    f"The next byte of the message. {_REFUSAL}",
+    (BitField("byte", 0, 8, "The byte."),),
+)
+MESSAGE_END = Register(
+    "message_end",
+    0x028,
+    "write",
+    "Ends the message; the core pads it. A signature's context, unless it is empty, comes before"
+    f" the message, with an end of its own. {_REFUSAL}",
+    (BitField("pause", 0, 1, "Stop a hash after a whole 128-byte block, for `HASH_RESUME`."),),
+)
+MESSAGE_ROOM = Register(
+    "message_room",
+    0x02C,
+    "read",
+    f"How many more writes the three registers above can take now: {MESSAGE_QUEUE_WRITES} when a"
+    " command starts, and zero while none wants a message.",
+)
+KEY_OPTIONS = Register(
+    "key_options",
+    0x030,
+    "write",
+    "The slot of the next commands, and the variant of a signature. Ignored while busy, and zero"
+    " after reset.",
+    (
+        BitField("slot", 0, 8, "The slot, from 0."),
+        BitField("context_size", 8, 8, "The bytes of the context. Any make the variant ctx or ph."),
+        BitField("context", 16, 1, "Ed25519ctx, even with an empty context."),
+        BitField("prehash", 17, 1, "Ed25519ph: the message is a SHA-512 digest."),
+    ),
+)
+KEY_LOCK = Register(
+    "key_lock",
+    0x034,
+    "write",
+    "A locked slot takes no key until reset. Always accepted.",
+    (BitField("lock", 0, KEY_SLOTS, "Write 1 to the bit of each slot to lock."),),
+)
+KEY_STATUS = Register(
+    "key_status",
+    0x038,
+    "read",
+    "Each field has a bit for each slot. Reset and a fault empty every slot; an abort does not.",
+    tuple(
+        BitField(name, position * KEY_SLOTS, KEY_SLOTS, description)
+        for position, (name, description) in enumerate(
+            {
+                "exchanges": "It holds an X25519 key.",
+                "signs": "It holds an Ed25519 seed.",
+                "derived": "`KEY_PUBLIC` has run on that seed.",
+                "locked": "It is locked.",
+                "from_port": "Its key came, or is now coming, through the side port.",
+            }.items()
+        )
+    ),
+)
+_SAVED = "Only ever of public data. Ignores writes and reads as zero while busy; a wipe clears it."
+HASH_BLOCKS = Register(
+    "hash_blocks", 0x03C, "read-write", f"The 128-byte blocks that a paused hash took. {_SAVED}"
+)
+HASH_STATE = Register(
+    "hash_state",
+    0x080,
+    "read-write",
+    f"The digest, or the chaining value of a paused hash, as a byte string. {_SAVED}",
+    words=16,
+)
+KEY = Register(
+    "key",
+    0x280,
+    "write",
+    "The key or seed to load. Ignored while busy, and erased by a load or a wipe.",
+    words=OPERAND_WORDS,
+)
+HASH_REGISTERS = (
+    MESSAGE_WORD,
+    MESSAGE_BYTE,
+    MESSAGE_END,
+    MESSAGE_ROOM,
+    KEY_OPTIONS,
+    KEY_LOCK,
+    KEY_STATUS,
+    HASH_BLOCKS,
+    HASH_STATE,
+    KEY,
+)
+_HASH_FIELDS = {
+    CAPABILITIES: (
+        BitField("hash", 16, 1, "The core has the hash option."),
+        BitField("key_slots", 24, 8, "How many key slots it has."),
+    ),
+    STATUS: (BitField("message_refused", 5, 1, "A write to a `message_` register was not taken."),),
+}
+
 
 def operand_bits(field: Field) -> int:
     """Whole words, with room for an element and one bit more."""
@@ -227,6 +381,7 @@ class RegisterMap:
     """What one build has. The offsets are the same in all; the operands' length is the curve's."""
 
     curve: Curve = CURVE25519
+    with_hash: bool = False
 
     @property
     def operand_words(self) -> int:
@@ -242,16 +397,26 @@ class RegisterMap:
         return MAILBOX_SLOTS * self.slot_words
 
     @property
-    def commands(self) -> tuple[Command, ...]:
+    def commands(self) -> tuple[Code, ...]:
         if isinstance(self.curve, EdwardsCurve):
-            return tuple(Command)
+            return (*Command, *HashCommand) if self.with_hash else tuple(Command)
         return Command.EXCHANGE, Command.WIPE, Command.PROTECTED_EXCHANGE
 
     @property
+    def outcomes(self) -> tuple[Code, ...]:
+        return (*Outcome, *HashOutcome) if self.with_hash else tuple(Outcome)
+
+    @property
     def registers(self) -> tuple[Register, ...]:
-        return tuple(map(self.sized, REGISTERS))
+        present = (*REGISTERS, *HASH_REGISTERS) if self.with_hash else REGISTERS
+        return tuple(sorted(map(self.sized, present), key=lambda register: register.offset))
 
     def sized(self, register: Register) -> Register:
-        """Return `register` with the length that it has in this build."""
+        """Return `register` with the length, the fields and the codes that it has in this build."""
+        if self.with_hash:
+            codes: dict[object, tuple[Code, ...]] = {Command: self.commands, Outcome: self.outcomes}
+            fields = [replace(f, codes=codes.get(f.codes, f.codes)) for f in register.fields]
+            fields += _HASH_FIELDS.get(register, ())
+            return replace(register, fields=tuple(sorted(fields, key=lambda field: field.offset)))
         is_long = register in (RESULT, *OPERANDS)
         return replace(register, words=self.operand_words) if is_long else register

@@ -81,6 +81,8 @@ class Interpreter:
 
     def compute(self, step):
         a, b = self.read(step.a) if step.a else 0, self.read(step.b)
+        if step.cut:
+            a %= 1 << step.cut
         minus = step.opcode in (Opcode.SUBTRACT, Opcode.SUBTRACT_PLAIN)
         minus ^= step.b.use is Use.SIGNED and not self.flag
         if step.opcode in (Opcode.ADD_PLAIN, Opcode.SUBTRACT_PLAIN):

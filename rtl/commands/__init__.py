@@ -8,6 +8,7 @@ from ..microcode.trace import Program
 from ..profiles import Profile
 from .edwards import EdwardsCommands
 from .exchange import ExchangeCommands
+from .signing import SigningCommands
 
 
 @cache
@@ -21,5 +22,6 @@ def compile_commands(profile: Profile) -> Microcode:
 def trace_commands(program: Program, profile: Profile) -> ExchangeCommands:
     """Return an object with a routine for each of the build's commands, named after it."""
     if isinstance(profile.curve, EdwardsCurve):
-        return EdwardsCommands(program, profile.curve, profile.combs)
+        commands = SigningCommands if profile.with_hash else EdwardsCommands
+        return commands(program, profile.curve, profile.combs)
     return ExchangeCommands(program, profile.curve)

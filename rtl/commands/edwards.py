@@ -21,20 +21,11 @@ class EdwardsCommands(ExchangeCommands):
         self._encodings = program.variables(2)
 
     def base_multiply(self) -> None:
-        self._edwards.fixed_base(self._load_masked(SCALAR))
-        self._program.finish(self._encode_point())
+        self._finish_base_multiple(self._load_masked(SCALAR))
 
     def protected_base_multiply(self) -> None:
-        program, edwards, curve = self._program, self._edwards, self._curve
         scale, share = self._load_randomness()
-        other = other_share(self._load_masked(SCALAR), share, curve)
-        other.test(Test.FLAG, curve.field.bits)  # the comb has no tooth for this bit
-        other = other.minus_integer(program.constant(curve.order).masked())
-        edwards.fixed_base(share, scale)
-        program.call(edwards.set_aside)
-        edwards.fixed_base(other, scale.square())
-        program.call(edwards.add_aside)
-        program.finish(self._encode_point())
+        self._finish_split_base_multiple(self._load_masked(SCALAR), scale, share)
 
     def point_multiply(self) -> None:
         self._decode_points(POINT, POINT)
@@ -75,6 +66,21 @@ class EdwardsCommands(ExchangeCommands):
         require_zero(dy)
         verdict = dx.plus_integer(dy).plus_integer(VERDICT_VALID)
         program.finish(verdict, failure=Outcome.BAD_SIGNATURE)
+
+    def _finish_base_multiple(self, scalar: Element) -> None:
+        self._edwards.fixed_base(scalar)
+        self._program.finish(self._encode_point())
+
+    def _finish_split_base_multiple(self, scalar: Element, scale: Element, share: Element) -> None:
+        program, edwards, curve = self._program, self._edwards, self._curve
+        other = other_share(scalar, share, curve)
+        other.test(Test.FLAG, curve.field.bits)  # the comb has no tooth for this bit
+        other = other.minus_integer(program.constant(curve.order).masked())
+        edwards.fixed_base(share, scale)
+        program.call(edwards.set_aside)
+        edwards.fixed_base(other, scale.square())
+        program.call(edwards.add_aside)
+        program.finish(self._encode_point())
 
     def _decode_points(self, *registers: Register) -> None:
         assign(self._encodings, [self._program.load(register) for register in registers])

@@ -6,11 +6,11 @@ from itertools import cycle
 
 from amaranth.utils import ceil_log2
 
-from ..regmap import Command
+from ..regmap import Code, Command
 from .allocate import allocate
 from .flow import Listing
 from .hazards import FETCH_CYCLES, Hazards
-from .isa import REGISTER_BITS, Block, Instruction, Opcode, Operand, Use, word_layout
+from .isa import CUT, REGISTER_BITS, Block, Instruction, Opcode, Operand, Use, word_layout
 from .pace import pace
 from .schedule import merge_copies, schedule
 from .signature import SIGNATURE_BITS, signature_of
@@ -25,14 +25,14 @@ class Microcode:
     Where the build lacks a command, an END stands there, which reports a fault.
     """
 
-    def __init__(self, program: Program, commands: Mapping[Command, Callable[[], None]]) -> None:
+    def __init__(self, program: Program, commands: Mapping[Code, Callable[[], None]]) -> None:
         self.plan = program.plan
-        jumps = {
+        jumps: dict[int, Instruction] = {
             command: Instruction(Opcode.JUMP, target=program.routine(body))
             for command, body in commands.items()
         }
         self.entries = {command: command - 1 for command in commands}
-        codes = map(Command, range(1, max(commands) + 1))
+        codes = range(1, max(commands) + 1)
         blocks = [Block(exit=jumps.get(code) or Instruction(Opcode.END)) for code in codes]
         blocks += [block for routine in program.routines.values() for block in routine]
 
@@ -45,7 +45,9 @@ class Microcode:
         self.addresses = allocate(self.listing, places)
 
         # An abort leaves operations in the pipelines. The wipe lets them run out first.
-        jumps[Command.WIPE].cycles = hazards.horizon
+        for jump in jumps.values():
+            if jump.target is jumps[Command.WIPE].target:
+                jump.cycles = hazards.horizon
         heat = Counter(step for command in commands for step in self._typical_run(command))
         hazards = Hazards(self.plan, lambda storage, offset: self.addresses[storage] + offset)
         pace(self.listing, places, hazards, heat)
@@ -57,6 +59,7 @@ class Microcode:
             for offset, value in zip(storage.offsets, storage.constants or (), strict=False)
         }
         steps = self.listing.instructions
+        (self.cut,) = {step.cut for step in steps if step.cut} or {0}
         self.counter_bits = max(step.number for step in steps if step.target).bit_length()
         rom_bits = max(max(self.constants, default=0).bit_length(), REGISTER_BITS)
         position_bits = (self.plan.element.bits - 1).bit_length()
@@ -65,7 +68,7 @@ class Microcode:
         )
         self.layout = word_layout(self.b_bits, max(step.cycles - 1 for step in steps).bit_length())
 
-    def cycles(self, command: Command) -> int:
+    def cycles(self, command: Code) -> int:
         """The sequencer's time for a command; for verification, with a typical scalar."""
         return sum(step.cycles for step in self._typical_run(command))
 
@@ -80,7 +83,7 @@ class Microcode:
         trap = self._encode(Instruction(Opcode.END, cycles=FETCH_CYCLES))
         return [*words.values(), *[trap] * ((1 << ceil_log2(len(words))) - len(words))]
 
-    def _typical_run(self, command: Command) -> list[Instruction]:
+    def _typical_run(self, command: Code) -> list[Instruction]:
         digit_is_zero = cycle(TYPICAL_DIGIT_IS_ZERO).__next__
         return [step for step, _ in self.listing.walk(self.entries[command], digit_is_zero)]
 
@@ -101,7 +104,7 @@ class Microcode:
             "destination": destination,
             "a": a,
             "b": self._address(step.b) if step.b else step.number,
-            "a_use": step.a.use if step.a else Use.MASKED,
+            "a_use": CUT if step.cut else step.a.use if step.a else Use.MASKED,
             "b_use": step.b.use if step.b else Use.DIRECT,
             "indexed": step.counted or any(operand.indexed for operand in operands),
             "wait": step.cycles - 1,

@@ -42,6 +42,9 @@ class Use(Enum):
     SIGNED = 3  # negated unless the flag is set
 
 
+CUT = Use.SIGNED  # operand A is never negated, so there this code keeps its low bits alone
+
+
 class Test(Enum):
     """What the selector does with a bit."""
 
@@ -83,7 +86,8 @@ class Operand:
 class Instruction:
     """`number` is a bit position, or a value for the counter; `code` is a test, a mailbox slot or
     an outcome. With `counted`, a test adds the counter to its position, and a jump or a call sets
-    the counter. `cycles` is the distance to the next instruction."""
+    the counter. With `cut`, a sum takes only so many low bits of operand A. `cycles` is the
+    distance to the next instruction."""
 
     opcode: Opcode
     destination: Operand | None = None
@@ -92,6 +96,7 @@ class Instruction:
     number: int = 0
     code: int = 0
     counted: bool = False
+    cut: int = 0
     target: "Block | None" = None
     cycles: int = 0
 

@@ -45,6 +45,14 @@ class Element:
     def minus_integer(self, other: "Element | int") -> "Element":
         return self.program.compute(Opcode.SUBTRACT_PLAIN, self, other)
 
+    def cut(self, bits: int) -> "Element":
+        """Return the integer mod 2^bits. The datapath is wired for one value of `bits`."""
+        (result,), zero = self.program.variables(1), self.program.constant(0).operand
+        self.program.emit(
+            Instruction(Opcode.ADD_PLAIN, result.operand, self.operand, zero, cut=bits)
+        )
+        return result
+
     def swapped(self) -> "Element":
         return self._with(use=Use.SWAPPED)
 

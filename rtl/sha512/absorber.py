@@ -1,0 +1,96 @@
+"""Cuts two byte streams into blocks, and pads them."""
+
+from typing import Any
+
+from amaranth.hdl import Array, Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+from amaranth.utils import exact_log2
+
+from ..pipeline import register
+from ..regmap import WORD_BITS
+from .constants import BLOCK_BYTES
+
+PUBLIC, SECRET = STREAMS = range(2)
+POSITION_BITS = exact_log2(BLOCK_BYTES)
+LENGTH_BYTES = 16
+
+# `word` and `single` must hold from the cycle after `start` until `busy` falls.
+Piece = wiring.Signature(
+    {
+        "start": Out(len(STREAMS)),  # a bit for each stream that takes the piece
+        "word": Out(WORD_BITS),
+        "single": Out(1),  # only its lowest byte
+        "pads": Out(1),  # instead, the padding
+        "busy": In(1),  # a new piece may start unless this is set
+    }
+)
+
+
+class Absorber(wiring.Component):
+    """Moves a byte a cycle to a stream's block, and waits while that block is `full`.
+
+    A byte comes out two cycles after it counts. `blocks` is kept outside, and `fills` adds one.
+    """
+
+    piece: In(Piece)
+    full: Out(len(STREAMS))
+    consumed: In(len(STREAMS))
+    aligned: Out(1)  # the public stream stands between blocks
+    fills: Out(len(STREAMS))
+    blocks: In(WORD_BITS).array(len(STREAMS))
+    byte: Out(8)
+    byte_address: Out(POSITION_BITS + 1)  # the position, then the stream
+    byte_valid: Out(1)
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        piece = self.piece
+        positions = [Signal(POSITION_BITS, name=f"position{n}") for n in STREAMS]
+        waiting = Signal(len(STREAMS))
+        stream = ~waiting[PUBLIC]
+        moves = Cat(waiting[PUBLIC], waiting[SECRET] & stream) & ~self.full
+        position = Mux(stream, positions[SECRET], positions[PUBLIC])
+        wraps = Cat(moves[n] & positions[n].all() for n in STREAMS)
+        for n in STREAMS:
+            with m.If(moves[n]):
+                m.d.sync += positions[n].eq(positions[n] + 1)
+        m.d.sync += [
+            self.full.eq(self.full & ~self.consumed | wraps),
+            self.fills.eq(Mux(piece.pads, 0, wraps)),
+            self.aligned.eq(positions[PUBLIC] == 0),
+        ]
+
+        taken = Signal(range(WORD_BITS // 8))  # bytes of the word
+        padded, closing = Signal(), Signal()  # the 1 bit is out; the length fits this block
+        tail = Signal(POSITION_BITS)
+        is_last = Mux(piece.pads, closing & position.all(), piece.single | taken.all())
+        ends = Mux(is_last, moves, 0)
+        m.d.sync += waiting.eq(waiting & ~ends | piece.start)
+        m.d.comb += piece.busy.eq(waiting.any())
+        with m.If(moves.any()):
+            fits = closing | (position == BLOCK_BYTES - LENGTH_BYTES - 1)
+            m.d.sync += [
+                taken.eq(Mux(is_last | piece.pads, 0, taken + 1)),
+                Cat(padded, closing).eq(Mux(piece.pads & ~is_last, Cat(1, fits), 0)),
+            ]
+        with m.If(piece.pads & ~padded):
+            m.d.sync += tail.eq(position)
+
+        plain = Mux(piece.pads, Mux(padded, 0, 0x80), piece.word.word_select(taken, 8))
+        address = register(m, Cat(position, stream), "address")
+        length = self._length_byte(address, tail)
+        in_length = register(m, closing, "in_length")
+        byte = Mux(in_length, length, register(m, plain, "plain", clear=~piece.busy))
+        m.d.comb += [
+            self.byte.eq(register(m, byte, "byte")),
+            self.byte_address.eq(register(m, address, "byte_address")),
+            self.byte_valid.eq(register(m, register(m, moves.any(), "moved"), "byte_valid")),
+        ]
+        return m
+
+    def _length_byte(self, address: Value, tail: Value) -> Value:
+        blocks = Mux(address[-1], self.blocks[SECRET], self.blocks[PUBLIC])
+        bits = Cat(Const(0, 3), tail, blocks, Const(0, 8 * LENGTH_BYTES))
+        big_endian = Array(bits.word_select(n, 8) for n in reversed(range(LENGTH_BYTES)))
+        return Value.cast(big_endian[address[: exact_log2(LENGTH_BYTES)]])

@@ -1,0 +1,22 @@
+"""The sizes and constants of SHA-512, from sections 5.3.5 and 4.2.3 of FIPS 180-4."""
+
+from itertools import count, islice
+
+LANE_BITS = 64  # the standard's "word"; ours has 32 bits
+BLOCK_BYTES = 128
+DIGEST_BYTES = 64
+ROUNDS = 80
+
+
+def _root_fraction(number: int, degree: int) -> int:
+    """Return the first LANE_BITS bits after the point of a root of `number`."""
+    scaled, root = number << LANE_BITS * degree, 0
+    for bit in reversed(range(LANE_BITS + number.bit_length())):
+        if (root | 1 << bit) ** degree <= scaled:
+            root |= 1 << bit
+    return root % (1 << LANE_BITS)
+
+
+_PRIMES = list(islice((n for n in count(2) if all(n % d for d in range(2, n))), ROUNDS))
+INITIAL_CHAIN = tuple(_root_fraction(prime, 2) for prime in _PRIMES[:8])
+ROUND_CONSTANTS = tuple(_root_fraction(prime, 3) for prime in _PRIMES)

@@ -1,0 +1,118 @@
+"""Two SHA-512 streams on one compressor: one for public data, and one for secrets."""
+
+from typing import Any
+
+from amaranth.hdl import Cat, Module, Mux, ResetInserter, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.memory import Memory
+from amaranth.lib.wiring import In, Out
+
+from ..pipeline import register
+from ..ram import block_ram, read
+from ..regmap import WORD_BITS
+from .absorber import PUBLIC, SECRET, STREAMS, Absorber, Piece
+from .compressor import BLOCK_WORDS, CHAIN_WORDS, Compressor
+
+
+class Hasher(wiring.Component):
+    """The streams meet only in the compressor, and no block leaves anything there for the next.
+
+    The chains may be read or written only while `settled`; a read takes READ_LATENCY cycles, and
+    writing a chain does not restart its count of blocks. `public_chain` is a copy that follows
+    `public_address` at once. `scrubbing` stops all work, and zeroes the RAMs at `scrub_address`.
+    """
+
+    piece: In(Piece)
+    settled: Out(1)
+    aligned: Out(1)
+    overflowed: Out(1)
+    read_address: In(range(len(STREAMS) * CHAIN_WORDS))  # the word, then the stream
+    chain: Out(WORD_BITS)
+    write_address: In(range(len(STREAMS) * CHAIN_WORDS))
+    write_data: In(WORD_BITS)
+    write: In(1)
+    restart: In(len(STREAMS))  # the count of blocks
+    resume: In(1)  # the public count, from `write_data`
+    public_address: In(range(CHAIN_WORDS))
+    public_chain: Out(WORD_BITS)
+    public_blocks: Out(WORD_BITS)
+    scrubbing: In(1)
+    scrub_address: In(range(len(STREAMS) * BLOCK_WORDS))
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        absorber, compressor = Absorber(), Compressor()
+        m.submodules.absorber = ResetInserter(self.scrubbing)(absorber)
+        m.submodules.compressor = ResetInserter(self.scrubbing)(compressor)
+        wiring.connect(m, wiring.flipped(self.piece), absorber.piece)
+
+        stream = Signal()
+        with m.If(~compressor.busy):
+            m.d.sync += stream.eq(absorber.full[SECRET])
+        m.d.comb += [
+            compressor.start.eq(absorber.full.any() & ~compressor.busy),
+            absorber.consumed.eq(compressor.consumed << stream),
+            self.aligned.eq(absorber.aligned),
+        ]
+        quiet = ~self.piece.busy & ~absorber.full.any() & ~compressor.busy
+        m.d.sync += self.settled.eq(quiet)
+
+        self._count_blocks(m, absorber)
+        self._keep_blocks(m, absorber, compressor, stream)
+        self._keep_chains(m, compressor, stream)
+        return m
+
+    def _count_blocks(self, m: Module, absorber: Absorber) -> None:
+        carries = []
+        for n, blocks in enumerate(absorber.blocks):
+            count = Signal(WORD_BITS + 1, name=f"blocks{n}", reset_less=True)
+            with m.If(self.restart[n] | self.scrubbing):
+                m.d.sync += count.eq(0)
+            with m.Elif(self.resume & (n == PUBLIC)):
+                m.d.sync += count.eq(self.write_data)
+            with m.Elif(absorber.fills[n]):
+                m.d.sync += count.eq(count + 1)
+            m.d.comb += blocks.eq(count)
+            carries.append(count[-1])
+        m.d.comb += [
+            self.overflowed.eq(Cat(carries).any()),
+            self.public_blocks.eq(absorber.blocks[PUBLIC]),
+        ]
+
+    def _keep_blocks(
+        self, m: Module, absorber: Absorber, compressor: Compressor, stream: Value
+    ) -> None:
+        blocks = block_ram(m, "blocks", WORD_BITS, len(STREAMS) * BLOCK_WORDS)
+        write, lanes = blocks.write_port(granularity=8), WORD_BITS // 8
+        lane, word = absorber.byte_address[:2], absorber.byte_address[2:]
+        m.d.comb += [
+            write.addr.eq(Mux(self.scrubbing, self.scrub_address, word)),
+            write.data.eq(absorber.byte.replicate(lanes)),  # zero while scrubbing
+            write.en.eq(absorber.byte_valid << lane | self.scrubbing.replicate(lanes)),
+            compressor.block.eq(read(m, blocks, Cat(compressor.block_address, stream), "block")),
+        ]
+
+    def _keep_chains(self, m: Module, compressor: Compressor, stream: Value) -> None:
+        sums = compressor.sum_valid
+        address = Mux(sums, Cat(compressor.sum_address, stream), self.write_address)
+        address = Mux(self.scrubbing, self.scrub_address[: len(address)], address)
+        address = register(m, address, "chain_address")
+        valid = register(m, sums | self.write | self.scrubbing, "chain_valid")
+        data = Mux(sums, compressor.sum, self.write_data)
+        data = register(m, data, "chain_data", clear=self.scrubbing)
+
+        def copy(name: str, words: int, enable: Value, at: Value) -> Value:
+            memory = m.submodules[name] = Memory(shape=WORD_BITS, depth=words, init=[])
+            write, fetch = memory.write_port(), memory.read_port(domain="comb")
+            m.d.comb += [write.addr.eq(address), write.data.eq(data), write.en.eq(enable)]
+            m.d.comb += fetch.addr.eq(at)
+            return Value.cast(fetch.data)
+
+        wanted = Mux(compressor.busy, Cat(compressor.chain_address, stream), self.read_address)
+        word = copy("chains", len(STREAMS) * CHAIN_WORDS, valid, register(m, wanted, "wanted"))
+        is_public = valid & (address[-1] == PUBLIC)
+        m.d.comb += [
+            self.chain.eq(register(m, word, "chain")),
+            compressor.chain.eq(self.chain),
+            self.public_chain.eq(copy("public", CHAIN_WORDS, is_public, self.public_address)),
+        ]

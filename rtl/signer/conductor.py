@@ -1,0 +1,83 @@
+"""Steps through the scripts."""
+
+from typing import Any
+
+from amaranth.hdl import Cat, Module, Signal
+from amaranth.lib import data, wiring
+from amaranth.lib.memory import Memory
+from amaranth.lib.wiring import In, Out
+
+from ..pipeline import register
+from ..regmap import Code, HashCommand
+from .scripts import ENGINE_ALONE, SCRIPTS
+from .steps import Fields, Need, Step, When
+
+
+def _lay_out() -> tuple[list[Fields], dict[Code, int]]:
+    """Return all steps, and where each script begins. A script may be the end of another."""
+    steps, entries = list(ENGINE_ALONE), {}
+    for command, script in SCRIPTS.items():
+        copies = (at for at in range(len(steps)) if steps[at : at + len(script)] == script)
+        entries[command] = next(copies, len(steps))
+        if entries[command] == len(steps):
+            steps += script
+    return steps, entries
+
+
+def _encode(address: int, step: Fields) -> int:
+    word = int(Step.const(step).as_bits())
+    return int(
+        Step.const(step | {"parity": (word.bit_count() + address.bit_count()) % 2}).as_bits()
+    )
+
+
+class Conductor(wiring.Component):
+    """`step` is steady from a cycle before `live` until `finished`, which ends it.
+
+    A step is passed over unless its `when` `applies`. If its need is not `met`, the script goes no
+    further, and `unmet` stays set. So does `astray`, after a flip in the step or its address.
+    """
+
+    start: In(1)
+    code: In(range(max(HashCommand) + 1))
+    running: Out(1)
+    step: Out(Step)
+    live: Out(1)
+    finished: In(1)
+    gives_up: In(1)  # with `finished`: end the script here
+    applies: In(data.ArrayLayout(1, len(When)))
+    met: In(data.ArrayLayout(1, len(Need)))
+    unmet: Out(1)
+    astray: Out(1)
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        steps, entries = _lay_out()
+        words = [_encode(*numbered) for numbered in enumerate(steps)]
+        m.submodules.steps = rom = Memory(shape=Step.size, depth=len(words), init=words)
+        fetch, address = rom.read_port(domain="comb"), Signal(range(len(words)))
+        m.d.comb += [fetch.addr.eq(address), self.step.eq(register(m, fetch.data, "current"))]
+
+        step, fetching, checking = self.step, Signal(), Signal()
+        applies = self.applies[step.when]
+        met = self.met[step.needs]
+        onward = checking & ~applies | self.finished & ~step.ends & ~self.gives_up
+        m.d.sync += [fetching.eq(self.start | onward), checking.eq(fetching)]
+        with m.If(self.start):
+            m.d.sync += [self.running.eq(1), address.eq(0)]
+            with m.Switch(self.code):
+                for command, entry in entries.items():
+                    with m.Case(command):
+                        m.d.sync += address.eq(entry)
+        with m.Elif(onward):
+            m.d.sync += address.eq(address + 1)
+        with m.Elif(self.finished):
+            m.d.sync += self.running.eq(0)
+
+        with m.If(checking & applies):
+            m.d.sync += [self.live.eq(met), self.unmet.eq(~met)]
+        with m.Elif(self.finished):
+            m.d.sync += self.live.eq(0)
+        with m.If((checking | self.live) & (Cat(step, address).xor() | ~self.running)):
+            m.d.sync += self.astray.eq(1)
+        return m

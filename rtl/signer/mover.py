@@ -1,0 +1,104 @@
+"""Carries the words of a step from its sources to its sinks."""
+
+from functools import reduce
+from operator import xor
+from typing import Any
+
+from amaranth.hdl import Array, Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from ..curves import CURVE25519
+from ..pipeline import register
+from ..ram import READ_LATENCY
+from ..regmap import OPERAND_WORDS, WORD_BITS
+from ..sha512.absorber import Piece
+from ..sha512.compressor import CHAIN_WORDS
+from .queue import Entry
+from .steps import CONSTANT_WORDS, Step
+
+
+class Mover(wiring.Component):
+    """Runs `step` while `live`, one word at a time, and says `finished` when the last has landed.
+
+    The store, the chains, the result and the queue must answer READ_LATENCY cycles after
+    `read_index` or `takes`. `word` is for the sinks at `write_index` when `lands`, and zero outside
+    a move. No step begins until it is `allowed`.
+    """
+
+    step: In(Step)
+    live: In(1)
+    allowed: In(1)
+    finished: Out(1)
+    read_index: Out(range(CHAIN_WORDS))
+    store: In(WORD_BITS)
+    chain: In(WORD_BITS)
+    result: In(WORD_BITS)
+    variant: In(16)
+    message: In(Entry)
+    message_ready: In(1)
+    takes: Out(1)  # the sources' word
+    write_index: Out(range(CHAIN_WORDS))
+    word: Out(WORD_BITS)
+    lands: Out(1)
+    piece: Out(Piece)
+    paused: Out(1)  # the latest message did
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        step, index, piece = self.step, self.read_index, self.piece
+        sources = step.sources
+        moves = sources.as_value().any() | step.pads
+
+        drained = Signal()  # every word is taken
+        is_there = moves & self.allowed & (self.message_ready | ~sources.message)
+        asking = self.live & is_there & ~drained
+        answers = Signal(READ_LATENCY)
+        m.d.sync += answers.eq(Mux(asking & ~self.takes, Cat(1, answers), 0))
+        m.d.comb += self.takes.eq(answers[-1] & ~piece.busy)
+
+        ends_message = sources.message & self.message.ends
+        is_last = Mux(step.wide, index.all(), index == OPERAND_WORDS - 1)
+        is_last = Mux(sources.message, self.message.ends, is_last | sources.variant & index[0])
+        gathered = self._clamp(self._gather(m))
+        with m.If(self.takes):
+            m.d.sync += [
+                index.eq(index + 1),
+                drained.eq(is_last | step.pads),
+                self.write_index.eq(index),
+                self.word.eq(gathered),
+                piece.single.eq(sources.variant | sources.message & self.message.single),
+                piece.pads.eq(step.pads),
+            ]
+            with m.If(ends_message):
+                m.d.sync += self.paused.eq(self.message.word[0])
+        with m.If(~self.live):
+            m.d.sync += [index.eq(0), drained.eq(0), self.word.eq(0)]
+        m.d.sync += self.lands.eq(self.takes)
+
+        feeds = self.takes & ~ends_message & ~(step.pads & self.paused)
+        is_over = Mux(moves, drained & ~piece.busy, self.allowed)
+        m.d.sync += self.finished.eq(self.live & is_over & ~self.finished)
+        m.d.comb += [piece.start.eq(Mux(feeds, step.sinks.streams, 0)), piece.word.eq(self.word)]
+        return m
+
+    def _gather(self, m: Module) -> Value:
+        sources, index = self.step.sources, self.read_index
+        constants = Array(Const(word, WORD_BITS) for word in CONSTANT_WORDS)
+        constant = Value.cast(constants[index | self.step.place[:5]])
+        words = [
+            Mux(sources.store, self.store, 0),
+            Mux(sources.chain, self.chain, 0),
+            Mux(sources.message, self.message.word, 0),
+            Mux(sources.variant, self.variant.word_select(index[0], 8), 0),
+            register(m, self.result, "result", clear=~sources.result),
+            register(m, constant, "constant", clear=~sources.constant),
+        ]
+        return reduce(xor, words)
+
+    def _clamp(self, word: Value) -> Value:
+        """As RFC 8032 asks, in the first half of a digest."""
+        clamps, index = self.step.clamps, self.read_index
+        top_word, top_bit = divmod(CURVE25519.field.bits - 1, WORD_BITS)
+        word = Mux(clamps & (index == 0), word & -CURVE25519.cofactor, word)[:WORD_BITS]
+        return Mux(clamps & (index == top_word), Cat(word[:top_bit], 1), word)

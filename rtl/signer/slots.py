@@ -1,0 +1,90 @@
+"""What each key slot holds, and the side port that can fill one."""
+
+from enum import Enum
+from typing import Any
+
+from amaranth.hdl import Module, Mux, Signal, Value
+from amaranth.lib import data, wiring
+from amaranth.lib.wiring import In, Out
+
+from ..regmap import KEY_SLOTS, KEY_STATUS, OPERAND_WORDS, WORD_BITS
+
+# A word passes when `valid` and `ready` are both set, and eight make a key, the lowest first.
+KeyPort = wiring.Signature(
+    {
+        "valid": Out(1),
+        "ready": In(1),
+        "data": Out(WORD_BITS),
+        "slot": Out(range(KEY_SLOTS)),  # counts with the first word
+        "signs": Out(1),  # an Ed25519 seed, not an X25519 key; counts with the last word
+        "lock": Out(1),  # likewise
+        "refused": In(1),  # the latest key is not stored: its slot was full or locked, or is erased
+    }
+)
+
+SlotStatus = data.StructLayout({field.name: KEY_SLOTS for field in KEY_STATUS.fields})
+
+
+class Mark(Enum):
+    NOTHING = 0
+    EXCHANGES = 1
+    SIGNS = 2
+    DERIVED = 3
+    EMPTY = 4
+
+
+class Slots(wiring.Component):
+    """`mark` acts on `slot`. The port moves only while `free`, so never beside a mark.
+
+    A key's first word claims its slot. A key can thus never be part software's and part the port's,
+    which would let software find it a word at a time.
+    """
+
+    key: In(KeyPort)
+    free: In(1)
+    port_slot: Out(range(KEY_SLOTS))
+    port_word: Out(range(OPERAND_WORDS))
+    port_writes: Out(1)
+    slot: In(range(KEY_SLOTS))
+    mark: In(Mark)
+    lock: In(KEY_SLOTS)
+    purge: In(1)  # empties every slot
+    status: Out(SlotStatus)
+    occupied: Out(KEY_SLOTS)
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        key, status = self.key, self.status
+        m.d.comb += self.occupied.eq(status.exchanges | status.signs | status.from_port)
+        claimed, completed = self._take_from_port(m)
+
+        def marked(mark: Mark) -> Value:
+            return Mux(self.mark == mark, 1 << self.slot, 0)
+
+        raised = {
+            "exchanges": marked(Mark.EXCHANGES) | Mux(key.signs, 0, completed),
+            "signs": marked(Mark.SIGNS) | Mux(key.signs, completed, 0),
+            "derived": marked(Mark.DERIVED),
+            "from_port": claimed,
+        }
+        kept = Mux(self.purge, 0, ~marked(Mark.EMPTY))
+        m.d.sync += [status[name].eq((status[name] | bits) & kept) for name, bits in raised.items()]
+        m.d.sync += status.locked.eq(status.locked | self.lock | Mux(key.lock, completed, 0))
+        return m
+
+    def _take_from_port(self, m: Module) -> tuple[Value, Value]:
+        """Return the slot that a key begins to fill, and the slot that one has filled, as masks."""
+        key, status, word = self.key, self.status, self.port_word
+        passes, is_first = key.valid & self.free, word == 0
+        target, claim = Signal.like(key.slot), Signal(KEY_SLOTS)
+        vacant = ~self.occupied & ~status.locked
+        owned = Mux(is_first, 1 << key.slot & vacant, claim & status.from_port)[:KEY_SLOTS]
+        with m.If(passes):
+            m.d.sync += word.eq(word + 1)
+            m.d.sync += [target.eq(self.port_slot), claim.eq(owned), key.refused.eq(~owned.any())]
+        m.d.comb += [
+            key.ready.eq(self.free),
+            self.port_slot.eq(Mux(is_first, key.slot, target)),
+            self.port_writes.eq(passes & owned.any()),
+        ]
+        return Mux(passes, owned, 0), Mux(passes & word.all(), owned, 0)

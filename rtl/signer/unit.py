@@ -1,0 +1,255 @@
+"""The signer: wires the hash option's parts to each other, to the registers and to the mailbox."""
+
+from typing import Any
+
+from amaranth.hdl import Cat, Const, Module, Mux, ResetInserter, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+from amaranth.utils import exact_log2
+
+from ..registers import Escort
+from ..regmap import (
+    ADDRESS_BITS,
+    KEY_SLOTS,
+    MAILBOX_WORDS,
+    MESSAGE_QUEUE_WRITES,
+    OPERAND_WORDS,
+    WORD_BITS,
+    HashOutcome,
+)
+from ..sha512.absorber import PUBLIC
+from ..sha512.hasher import Hasher
+from .conductor import Conductor
+from .mover import Mover
+from .queue import MessageQueue
+from .scripts import SCRIPTS
+from .slots import KeyPort, Slots
+from .steps import Need, When
+from .store import STORE_WORDS, Place, Store, locate
+from .window import Window
+
+SCRUB_CYCLES = max(STORE_WORDS, MESSAGE_QUEUE_WRITES)
+_TAKES_MESSAGE = [code for code, steps in SCRIPTS.items() if any("closes" in s for s in steps)]
+
+
+class Signer(wiring.Component):
+    """Runs a script for every command, and is `holding` the engine until the script releases it.
+
+    A *scrub* follows reset, every stop and some scripts. It takes SCRUB_CYCLES, and leaves nothing
+    but the slots that hold a key.
+    """
+
+    escort: In(Escort)
+    key: In(KeyPort)
+    address: In(ADDRESS_BITS)
+    write: In(1)
+    write_data: In(WORD_BITS)
+    holding: Out(1)
+    operand_address: Out(range(MAILBOX_WORDS))
+    operand: Out(WORD_BITS)
+    operand_valid: Out(1)
+    result_address: Out(range(OPERAND_WORDS))
+    result: In(WORD_BITS)
+
+    def __init__(self) -> None:
+        self._window, self._queue, self._hasher = Window(), MessageQueue(), Hasher()
+        self._conductor, self._mover = Conductor(), Mover()
+        self._slots, self._store = Slots(), Store()
+        super().__init__()
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        escort, conductor, mover = self.escort, self._conductor, self._mover
+        step = conductor.step
+        scrub = Signal(range(2 * SCRUB_CYCLES), init=2 * SCRUB_CYCLES - 1)
+        scrubbing = scrub[-1]
+        with m.If(escort.stops | mover.finished & step.scrubs):
+            m.d.sync += scrub.eq(scrub.init)
+        with m.Elif(scrubbing):
+            m.d.sync += scrub.eq(scrub - 1)
+        for ram in (self._queue, self._hasher, self._store):
+            m.d.comb += [ram.scrubbing.eq(scrubbing), ram.scrub_address.eq(scrub)]
+        for name in ("window", "queue", "hasher", "slots", "store"):
+            m.submodules[name] = getattr(self, f"_{name}")
+        m.submodules.conductor = ResetInserter(scrubbing)(conductor)
+        m.submodules.mover = ResetInserter(scrubbing | escort.starts)(mover)
+
+        with m.If(escort.stops | mover.finished & step.releases):
+            m.d.sync += self.holding.eq(0)
+        with m.Elif(escort.starts):
+            m.d.sync += self.holding.eq(1)
+        needs_chains = step.sources.chain | step.sinks.chain | step.ends
+        m.d.comb += [
+            escort.active.eq(conductor.running | scrubbing),
+            conductor.start.eq(escort.starts),
+            conductor.code.eq(escort.code),
+            conductor.finished.eq(mover.finished),
+            conductor.gives_up.eq(step.awaits & ~escort.succeeded),
+            mover.step.eq(step),
+            mover.live.eq(conductor.live),
+            mover.allowed.eq(
+                (self._hasher.settled | ~needs_chains) & ~(step.awaits & escort.awaiting)
+            ),
+        ]
+
+        self._wire_window(m)
+        self._wire_hasher(m)
+        self._wire_store(m, scrubbing)
+        self._wire_engine(m)
+        bad_message = self._take_message(m, scrubbing)
+        self._judge(m, scrubbing, bad_message)
+        return m
+
+    def _wire_window(self, m: Module) -> None:
+        window, options = self._window, self._window.options
+        has_context = options.context_size.any()
+        applies = {
+            When.ALWAYS: 1,
+            When.WITH_DOMAIN: has_context | options.context | options.prehash,
+            When.WITH_CONTEXT: has_context,
+        }
+        m.d.sync += [self._conductor.applies[when.value].eq(applies[when]) for when in When]
+        m.d.comb += [
+            window.address.eq(self.address),
+            window.write.eq(self.write),
+            window.write_data.eq(self.write_data),
+            window.busy.eq(self.escort.busy),
+            window.slots.eq(self._slots.status),
+            window.blocks.eq(self._hasher.public_blocks),
+            window.state.eq(self._hasher.public_chain),
+            self.escort.read_data.eq(window.read_data),
+            self.escort.busy_write.eq(window.busy_write),
+            self._mover.variant.eq(Cat(options.prehash, Const(0, 7), options.context_size)),
+        ]
+
+    def _wire_hasher(self, m: Module) -> None:
+        hasher, mover, window, step = self._hasher, self._mover, self._window, self._conductor.step
+        wiring.connect(m, mover.piece, hasher.piece)
+        lands = mover.lands & step.sinks.chain
+        m.d.comb += [
+            hasher.read_address.eq(Cat(mover.read_index, step.stream)),
+            mover.chain.eq(hasher.chain),
+            hasher.write.eq(lands | window.writes_state),
+            hasher.write_address.eq(
+                Mux(lands, Cat(mover.write_index, step.stream), Cat(window.index, PUBLIC))
+            ),
+            hasher.write_data.eq(Mux(lands, mover.word, window.word)),
+            hasher.restart.eq(lands << step.stream),
+            hasher.resume.eq(window.writes_blocks),
+            hasher.public_address.eq(self.address),
+        ]
+
+    def _wire_store(self, m: Module, scrubbing: Value) -> None:
+        """Scripts, the bus and the side port write in turn."""
+        store, slots, mover, window = self._store, self._slots, self._mover, self._window
+        step, slot = self._conductor.step, window.options.slot
+        wiring.connect(m, wiring.flipped(self.key), slots.key)
+        wanted = Mux(step.sources.store, step.place, Place.NONCE)  # or a key would stream out
+        purge = Signal()
+        m.d.sync += purge.eq(self.escort.fault)
+        m.d.comb += [
+            slots.slot.eq(slot),
+            slots.lock.eq(window.locks),
+            slots.purge.eq(purge),
+            slots.free.eq(~self.escort.active & ~window.writes_key),
+            store.occupied.eq(slots.occupied),
+            store.read_address.eq(locate(wanted | mover.read_index, slot)),
+            mover.store.eq(store.word),
+        ]
+        with m.If(mover.finished & ~scrubbing):
+            m.d.comb += slots.mark.eq(step.mark)
+
+        def write(place: Value, slot: Value, word: Value, valid: Value | int = 1) -> list[Any]:
+            ports = store.write_address, store.write_data, store.write
+            return [*map(Signal.eq, ports, (locate(place, slot), word, valid))]
+
+        with m.If(mover.lands & step.sinks.store):
+            m.d.comb += write(step.place | mover.write_index, slot, mover.word)
+        with m.Elif(window.writes_key):
+            word = window.index[: exact_log2(OPERAND_WORDS)]
+            m.d.comb += write(Place.NEW_KEY | word, slot, window.word)
+        with m.Elif(self.key.valid):
+            place = Place.KEY | slots.port_word
+            m.d.comb += write(place, slots.port_slot, self.key.data, slots.port_writes)
+
+    def _wire_engine(self, m: Module) -> None:
+        mover, step = self._mover, self._conductor.step
+        m.d.comb += [
+            self.operand_address.eq(step.operand * OPERAND_WORDS | mover.write_index),
+            self.operand.eq(mover.word),
+            self.operand_valid.eq(mover.lands & step.sinks.mailbox),
+            self.result_address.eq(mover.read_index),
+            mover.result.eq(self.result),
+        ]
+
+    def _take_message(self, m: Module, scrubbing: Value) -> Value:
+        """Return whether the message is spoilt."""
+        queue, window, mover, step = self._queue, self._window, self._mover, self._conductor.step
+        is_open = Signal()
+        with m.If(scrubbing | mover.finished & step.closes):
+            m.d.sync += is_open.eq(0)
+        with m.Elif(self.escort.starts):
+            m.d.sync += is_open.eq(self.escort.code.matches(*_TAKES_MESSAGE))
+        has_room = is_open & queue.room.any()
+        m.d.comb += [
+            window.room.eq(Mux(is_open, queue.room, 0)),
+            queue.push.eq(window.writes_message & has_room),
+            queue.tail.eq(Cat(window.word, window.single, window.ends)),
+            queue.pop.eq(mover.takes & step.sources.message),
+            mover.message.eq(queue.head),
+            mover.message_ready.eq(queue.ready),
+        ]
+        m.d.comb += self.escort.message_refused.eq(window.writes_message & ~has_room)
+        overran = self.escort.message_refused & is_open
+        may_pause = step.may_pause & self._hasher.aligned
+        bad_pause = mover.finished & step.sources.message & mover.paused & ~may_pause
+        return overran | bad_pause | ~is_open & queue.ready | self._hasher.overflowed
+
+    def _judge(self, m: Module, scrubbing: Value, bad_message: Value) -> None:
+        conductor, mover, escort = self._conductor, self._mover, self.escort
+        step, status, slot = conductor.step, self._slots.status, self._window.options.slot
+        needed = {
+            Need.SLOT: -1,
+            Need.VACANT_SLOT: ~self._slots.occupied & ~status.locked,
+            Need.EXCHANGE_KEY: status.exchanges & ~status.signs,
+            Need.SEED: status.signs & ~status.exchanges,
+            Need.DERIVED_SEED: status.signs & ~status.exchanges & status.derived,
+        }
+        named = Cat(slot == n for n in range(KEY_SLOTS))
+        met = {need: (named & slots).any() for need, slots in needed.items()}
+        met |= {Need.ALL_EQUAL: self._compare(m), Need.WHOLE_CONTEXT: self._count_context(m)}
+        m.d.sync += [conductor.met[need.value].eq(met.get(need, 1)) for need in Need]
+
+        reasons = {Need.ALL_EQUAL: HashOutcome.MESSAGE_CHANGED}
+        reasons[Need.WHOLE_CONTEXT] = HashOutcome.BAD_MESSAGE
+        m.d.sync += [escort.refusal.eq(0), escort.faulty.eq(0)]
+        with m.If(~scrubbing & ~escort.stops):
+            corrupt = mover.takes & step.sources.store & self._store.corrupt
+            m.d.sync += escort.faulty.eq(conductor.astray | corrupt)
+            with m.If(bad_message):
+                m.d.sync += escort.refusal.eq(HashOutcome.BAD_MESSAGE)
+            with m.Elif(conductor.unmet):
+                m.d.sync += escort.refusal.eq(HashOutcome.BAD_SLOT)
+                for need, reason in reasons.items():
+                    with m.If(step.needs == need):
+                        m.d.sync += escort.refusal.eq(reason)
+
+    def _compare(self, m: Module) -> Value:
+        """Return whether all pairs were equal. It takes two flips to make unequal ones pass."""
+        mover = self._mover
+        same, differs = Signal(), Signal()
+        with m.If(self.escort.starts):
+            m.d.sync += [same.eq(1), differs.eq(0)]
+        with m.Elif(mover.lands & self._conductor.step.sinks.zero & mover.word.any()):
+            m.d.sync += [same.eq(0), differs.eq(1)]
+        return same & ~differs
+
+    def _count_context(self, m: Module) -> Value:
+        """Return whether the bytes taken so far are as many as the context has."""
+        size = self._window.options.context_size
+        left = Signal(len(size) + 1)
+        with m.If(self.escort.starts):
+            m.d.sync += left.eq(size)
+        with m.Elif(self._queue.pop & ~self._queue.head.ends & ~left[-1]):
+            m.d.sync += left.eq(left - Mux(self._queue.head.single, 1, WORD_BITS // 8))
+        return left == 0

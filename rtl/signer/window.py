@@ -1,0 +1,90 @@
+"""The hash option's registers."""
+
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
+from amaranth.lib import data, wiring
+from amaranth.lib.wiring import In, Out
+
+from .. import regmap
+from ..pipeline import register
+from ..registers import selects
+from ..regmap import ADDRESS_BITS, HASH_STATE, KEY_SLOTS, WORD_BITS, Register
+from .slots import SlotStatus
+
+Options = data.FlexibleLayout(
+    max(field.offset + field.width for field in regmap.KEY_OPTIONS.fields),
+    {field.name: data.Field(field.width, field.offset) for field in regmap.KEY_OPTIONS.fields},
+)
+
+
+class Window(wiring.Component):
+    """Watches the register port. A write comes out a cycle later: a strobe, `word` and `index`.
+
+    `word` is zero at other times. A read of another register gives zero.
+    """
+
+    address: In(ADDRESS_BITS)
+    write: In(1)
+    write_data: In(WORD_BITS)
+    read_data: Out(WORD_BITS)
+    busy: In(1)
+
+    word: Out(WORD_BITS)
+    index: Out(range(HASH_STATE.words))
+    writes_message: Out(1)
+    single: Out(1)
+    ends: Out(1)
+    writes_key: Out(1)
+    writes_state: Out(1)
+    writes_blocks: Out(1)
+    locks: Out(KEY_SLOTS)
+    busy_write: Out(1)
+    options: Out(Options)
+
+    room: In(WORD_BITS)
+    slots: In(SlotStatus)
+    blocks: In(WORD_BITS)
+    state: In(WORD_BITS)  # at `address`
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+
+        def writes(*registers: Register) -> Value:
+            return self.write & Cat(selects(self.address, which) for which in registers).any()
+
+        message = regmap.MESSAGE_WORD, regmap.MESSAGE_BYTE, regmap.MESSAGE_END
+        writes_options, writes_lock = Signal(), Signal()
+        only_when_idle = {
+            regmap.KEY: self.writes_key,
+            regmap.HASH_STATE: self.writes_state,
+            regmap.HASH_BLOCKS: self.writes_blocks,
+            regmap.KEY_OPTIONS: writes_options,
+        }
+        m.d.sync += [
+            *(strobe.eq(writes(which) & ~self.busy) for which, strobe in only_when_idle.items()),
+            self.busy_write.eq(writes(*only_when_idle) & self.busy),
+            self.writes_message.eq(writes(*message)),
+            self.single.eq(writes(regmap.MESSAGE_BYTE)),
+            self.ends.eq(writes(regmap.MESSAGE_END)),
+            writes_lock.eq(writes(regmap.KEY_LOCK)),
+        ]
+        m.d.comb += [
+            self.word.eq(register(m, self.write_data, "written", clear=~self.write)),
+            self.index.eq(register(m, self.address[: len(self.index)], "index")),
+            self.locks.eq(Mux(writes_lock, self.word, 0)),
+        ]
+        with m.If(writes_options):
+            m.d.sync += self.options.eq(self.word)
+
+        readable = {
+            regmap.MESSAGE_ROOM: self.room,
+            regmap.KEY_STATUS: self.slots.as_value(),
+            regmap.HASH_BLOCKS: Mux(self.busy, 0, self.blocks),
+            regmap.HASH_STATE: Mux(self.busy, 0, self.state),
+        }
+        picked = (Mux(selects(self.address, which), word, 0) for which, word in readable.items())
+        m.d.comb += self.read_data.eq(reduce(or_, picked))
+        return m
