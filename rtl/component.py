@@ -28,8 +28,8 @@ class Octacurve(wiring.Component):
     """Its members are `irq` and the bus's signals, named as the Verilog's ports are.
 
     The bus is in the `sync` domain. The arithmetic runs in `core_domain`, whose clock may be
-    unrelated, but must be at least a quarter as fast. `curve` is "25519" unless given. `with_hash` adds
-    SHA-512 and the key slots, and their side port's `key_` members, which are in `sync` too.
+    unrelated, but must be at least a quarter as fast. `curve` is "25519" unless given. `with_hash`
+    adds SHA-512, the key slots and their side port's `key_` members, which are in `sync` too.
     """
 
     def __init__(

@@ -78,7 +78,7 @@ def _bits(field: BitField) -> str:
     return f"{highest}:{field.offset}" if field.width > 1 else str(highest)
 
 
-def _codes(field: str, codes: type[Code]) -> str:
+def _codes(field: str, codes: Iterable[Code]) -> str:
     rows = ((code.value, f"`{code.name}`", code.description) for code in codes)
     return _table((f"`{field}`", "Name", "Meaning"), rows)
 
