@@ -13,7 +13,7 @@ from octacurve.rtl.core import Core
 from octacurve.rtl.engine import Engine
 from octacurve.rtl.modmul.table import Table
 from octacurve.rtl.profiles import PROFILES, Profile
-from octacurve.rtl.registers import RegisterBlock
+from octacurve.rtl.registers import RegisterBlock, selects
 from octacurve.rtl.selector import Selector
 from octacurve.rtl.sequencer import Sequencer
 from octacurve.rtl.verilog import generate_verilog
@@ -103,9 +103,9 @@ PLANTS = (
 MOTE_PLANTS = (
     Plant(
         "spare_words_are_mapped",
-        RegisterBlock._selects,
-        "address[:shift].matches(*range(words))",
-        "(address[:shift].matches(*range(words)) | ON)",
+        selects,
+        "address[:shift].matches(*range(which.words))",
+        "(address[:shift].matches(*range(which.words)) | ON)",
     ),
     Plant(
         "every_command_is_known",

@@ -52,6 +52,7 @@ def planted(*plants: Plant) -> Iterator[None]:
                 source = source.replace(plant.old, new)
             names = method.__globals__ | {"switches": switches}
             exec(textwrap.dedent(source), names)
-            owner = names[method.__qualname__.partition(".")[0]]
+            class_name = method.__qualname__.rpartition(".")[0]
+            owner = names[class_name] if class_name else inspect.getmodule(method)
             patches.enter_context(mock.patch.object(owner, method.__name__, names[method.__name__]))
         yield
