@@ -18,5 +18,5 @@ def as_words(value: int, words: int = WORDS) -> str:
     return "{" + ", ".join(f"{value >> 32 * i & 0xFFFFFFFF:#010x}U" for i in range(words)) + "}"
 
 
-def as_bytes(value: int) -> str:
-    return "{" + ", ".join(f"{byte:#04x}" for byte in value.to_bytes(4 * WORDS, "little")) + "}"
+def as_bytes(value: int, size: int) -> str:
+    return "{" + ", ".join(f"{byte:#04x}" for byte in value.to_bytes(size, "little")) + "}"

@@ -81,16 +81,6 @@ def _sha512_constants() -> Iterator[str]:
 
 def _curve_constants(curve: EdwardsCurve) -> Iterator[str]:
     yield "\n/* Long numbers are 32-bit words, the least significant first. */"
-    yield define("curve_prime", as_words(curve.field.p))
-    yield define("curve_a24", f"{curve.a24}U")
-    yield define("curve_base_u", f"{curve.base_u}U")
-    yield define("curve_d", as_words(curve.d))
-    yield define("curve_2d", as_words(2 * curve.d % curve.field.p))
-    yield define("curve_sqrt_minus_one", as_words(curve.sqrt_minus_one))
     yield define("curve_order", as_words(curve.order))
-    yield define("curve_points", as_words(curve.cofactor * curve.order))
-    yield "/* The least number that kills every point of the curve and of its twist */"
-    yield define("curve_twist_safe_order", as_words(curve.twist_safe_order, 2 * WORDS))
-    yield define("curve_twist_safe_order_bits", f"{curve.twist_safe_order.bit_length()}U")
     yield "/* floor(2^512 / order) */"
     yield define("curve_order_reciprocal", as_words(2**512 // curve.order, WORDS + 1))

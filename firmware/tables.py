@@ -6,7 +6,7 @@ from itertools import accumulate, repeat
 
 from octacurve.rtl.curves import Affine, EdwardsCurve
 
-from .c_text import as_words, define, initialiser
+from .c_text import as_bytes, as_words, define, initialiser
 
 
 def field_words(curve: EdwardsCurve) -> int:
@@ -69,6 +69,7 @@ def _constants(curve: EdwardsCurve) -> Iterator[str]:
     yield define("edwards_d", as_words(curve.d, words))
     yield define("edwards_2d", as_words(2 * curve.d % p, words))
     yield define("group_order", as_words(curve.order, words))
+    yield define("group_order_bytes", as_bytes(curve.order, 4 * words))
     yield define("group_order_bits", f"{curve.order.bit_length()}U")
     yield "/* Minus the number of points, and how many times that number covers any scalar */"
     yield define("group_minus_points", as_words(-points, words))

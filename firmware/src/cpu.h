@@ -27,4 +27,11 @@
 #define OCTA_UNROLLED
 #endif
 
+/* Goes before a cold loop, which -O2 would unroll. */
+#ifdef __GNUC__
+#define OCTA_ROLLED _Pragma("GCC unroll 1")
+#else
+#define OCTA_ROLLED
+#endif
+
 #endif

@@ -12,16 +12,17 @@ static const octa_addend TABLE[OCTA_COMBS * ENTRIES] = OCTA_COMB_TABLE;
 
 /* With n signs, sum((2 b_i - 1) 2^i) = 2b + 1 - 2^n. That is odd, so an even scalar k first loses
  * L. Then 2b + 1 = k + 2^n, whose bit i + 1 is sign i, and whose top bit is set unless k < 0. */
-OCTA_NOINLINE static void recode(uint8_t signs[OCTA_BYTES + 1], const uint8_t scalar[OCTA_BYTES])
+static void recode(uint8_t signs[OCTA_BYTES + 1], const uint8_t scalar[OCTA_BYTES])
 {
-    static const uint32_t ORDER[OCTA_WORDS] = OCTA_GROUP_ORDER;
-    uint32_t odd[OCTA_WORDS], smaller[OCTA_WORDS];
-    octa_words_load(odd, scalar, OCTA_WORDS);
-    const uint32_t even = ~odd[0] & 1U;
-    const uint32_t negative = octa_words_subtract(smaller, odd, ORDER) & even;
-    octa_words_copy_if(odd, smaller, even);
-    octa_words_store(signs, odd);
-    signs[OCTA_BYTES] = (uint8_t)(negative ^ 1U);
+    static const uint8_t ORDER[OCTA_BYTES] = OCTA_GROUP_ORDER_BYTES;
+    const uint32_t if_even = octa_mask(~(uint32_t)scalar[0] & 1U);
+    uint32_t borrow = 0;
+    OCTA_ROLLED for (size_t i = 0; i < OCTA_BYTES; i++) {
+        const uint32_t column = scalar[i] - (ORDER[i] & if_even) - borrow;
+        signs[i] = (uint8_t)column;
+        borrow = column >> 31;
+    }
+    signs[OCTA_BYTES] = (uint8_t)(borrow ^ 1U);
 }
 
 /* Reads every entry, whichever one the index picks. */
