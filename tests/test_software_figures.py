@@ -10,15 +10,14 @@ from octacurve.sim.cross_compile import Build, compile_application
 from octacurve.sim.errors import ToolError
 
 BUILD = Build("cortex-m4")
+BAR_OF_EACH_BUILD = {f"{b.cpu}-{b.library}{'-448' * b.is_448}": b for b in software_bars.BARS}
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(
-    ("cpu", "library"), sorted({(bar.cpu, bar.library) for bar in software_bars.BARS})
-)
-def test_a_new_measurement_gives_the_committed_figures(cpu, library):
-    measured = software.jobs()[cpu][library]["clang -Os"]()
-    assert measured == load("software")[cpu][library]["clang -Os"], "run `make bench-software`"
+@pytest.mark.parametrize("bar", BAR_OF_EACH_BUILD.values(), ids=BAR_OF_EACH_BUILD)
+def test_a_new_measurement_gives_the_committed_figures(bar):
+    measured = bar.builds(software.jobs())["clang -Os"]()
+    assert measured == bar.builds(load("software"))["clang -Os"], "run `make bench-software`"
 
 
 @pytest.mark.full
@@ -36,6 +35,13 @@ def test_a_missed_bar_is_reported_and_shown():
     assert complaint in software_bars.missed(figures)
     sections = software_tables.sections(figures, Results.committed())
     assert "**2,004, missed**" in sections["software-bars"]
+
+
+def test_ed448_has_bars_of_its_own():
+    figures = load("software")
+    figures[software.CURVE448]["cortex-m4"]["large"]["clang -Os"]["ticks"]["sign"] = 2_000_001
+    complaint = "Cortex-M4 Ed448 signing, instructions: 2,000,001, not 2,000,000"
+    assert software_bars.missed(figures) == [f"large misses a bar. {complaint}"]
 
 
 def test_coordinates_that_cost_too_much_miss_their_bar():
@@ -71,11 +77,11 @@ def altered(folder, old, new):
 
 def test_a_wrong_answer_is_not_timed(tmp_path):
     library = altered(tmp_path, "&signing_key, message, size,", "&signing_key, message, size - 1,")
-    with pytest.raises(ToolError, match="signing is not OpenSSL's"):
+    with pytest.raises(ToolError, match="Ed25519Sign is not OpenSSL's"):
         time_library(BUILD, library, None)
 
 
 def test_the_deepest_stack_is_found(tmp_path):
-    call = "    return octa_x25519_load_key("
+    call = "    return X(_load_key)("
     library = altered(tmp_path, call, f"volatile char a[5000]; a[secret[0]] = 1; (void)a[0];{call}")
     assert 5000 < time_library(BUILD, library, None)["stack"] < 7000

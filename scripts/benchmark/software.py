@@ -6,31 +6,27 @@ from itertools import product
 
 from octacurve.firmware import TABLES
 from octacurve.rtl.profiles import PROFILES, Profile
-from octacurve.sim.cross_compile import (
-    COMPILERS,
-    CPUS,
-    FLAT_SCRIPT,
-    MEMORY_FUNCTIONS,
-    Build,
-    compile_application,
-    link,
-)
-from octacurve.sim.toolchain import run_tool
+from octacurve.sim.cross_compile import COMPILERS, CPUS, Build
 
-from . import libraries
+from . import libraries, software_448
 from .figures import Figures
 from .libraries import PEERS, Library
+from .software_measure import compiler_name, measure
 from .timing import time_library
 
 ACCELERATOR = "accelerator"
 PROTECTION = "protection"
+CURVE448 = "448"
 PROFILE = PROFILES["fast"]
 
 _OPTIMISATIONS = ("-Os", "-O2")
 
 
 def jobs() -> Figures:
-    """Figures by CPU, then by library, then by compiler; and under `PROTECTION`, by CPU."""
+    """Figures by CPU, then by library, then by compiler; under `PROTECTION`, by CPU.
+
+    Those are for 25519. `CURVE448` has its own.
+    """
 
     def by_compiler(
         cpu: str, make: Callable[[Build], Library], tables: str = "large", *, core: bool = False
@@ -49,7 +45,8 @@ def jobs() -> Figures:
         }
         for cpu in CPUS
     }
-    return plain | {PROTECTION: {cpu: _protection_jobs(Build(cpu)) for cpu in CPUS}}
+    protection = {cpu: _protection_jobs(Build(cpu)) for cpu in CPUS}
+    return plain | {PROTECTION: protection, CURVE448: software_448.jobs()}
 
 
 def _protection_jobs(build: Build) -> Figures:
@@ -65,26 +62,5 @@ def _scaled_x25519(build: Build) -> int:
     return ticks
 
 
-def compiler_name(build: Build) -> str:
-    return f"{build.compiler} {build.optimisation}"
-
-
 def _measure(build: Build, make: Callable[[Build], Library], profile: Profile | None) -> Figures:
-    library = make(build)
-    figures = time_library(build, library, profile)
-    return figures | {"flash": _flash(build, library), "version": build.compiler_version}
-
-
-def _flash(build: Build, library: Library) -> int:
-    """The bytes that the adaptor's calls bring in: code, tables, memcpy and memset."""
-
-    def symbols(which: str) -> list[str]:
-        return [
-            s for file in library.adaptor for s in run_tool("llvm-nm", which, "-j", file).split()
-        ]
-
-    called, own = symbols("--undefined-only"), symbols("--defined-only")
-    roots = [name for name in called if name not in own and not name.startswith("platform_")]
-    flags = [f"-Wl,--entry={roots[0]}", *(f"-Wl,-u,{name}" for name in roots)]
-    objects = [*library.own, *compile_application(build, [MEMORY_FUNCTIONS])]
-    return link(build, objects, FLAT_SCRIPT, flags).image.stat().st_size
+    return measure(build, make(build), profile)

@@ -8,7 +8,8 @@ from typing import Any
 from octacurve.sim.cross_compile import CPUS, Build
 
 from .figures import Figures
-from .software import ACCELERATOR, PROTECTION, compiler_name
+from .software import ACCELERATOR, CURVE448, PROTECTION
+from .software_measure import compiler_name
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,15 @@ class Bar:
     library: str
     path: str
     limit: int
+    is_448: bool = False
+
+    def builds(self, figures: Figures) -> Figures:
+        """Return the library's figures, or its jobs, by compiler."""
+        builds: Figures = (figures[CURVE448] if self.is_448 else figures)[self.cpu][self.library]
+        return builds
 
     def figure(self, figures: Figures, compiler: str | None = None) -> Any:
-        build = figures[self.cpu][self.library][compiler or compiler_name(Build(self.cpu))]
+        build = self.builds(figures)[compiler or compiler_name(Build(self.cpu))]
         return reduce(getitem, self.path.split("/"), build)
 
 
@@ -37,6 +44,13 @@ BARS = (
     Bar("Cortex-M4 flash, bytes", "cortex-m4", "small", "flash", 12_000),
     Bar("Cortex-M4 stack, bytes", "cortex-m4", "small", "stack", 2_000),
     Bar("Cortex-M4 flash, bytes", "cortex-m4", ACCELERATOR, "flash", 6_000),
+    *(
+        Bar(f"Cortex-M4 Ed448 {title}, instructions", "cortex-m4", "large", path, limit, True)
+        for title, path, limit in (
+            ("signing", "ticks/sign", 2_000_000),
+            ("verification", "ticks/verify", 4_500_000),
+        )
+    ),
 )
 SCALING_BAR = 0.02
 

@@ -5,16 +5,25 @@ from collections.abc import Iterator
 from octacurve.firmware import TABLES
 from octacurve.sim.cross_compile import CPUS, Build
 
+from . import software_448
 from .figures import Figures
 from .markdown import table
 from .results import Results
-from .software import ACCELERATOR, PROFILE, PROTECTION, compiler_name
+from .software import ACCELERATOR, CURVE448, PROFILE, PROTECTION
 from .software_bars import BARS, Bar, scaling_cost, unprotected
+from .software_measure import compiler_name
 from .workload import OPERATIONS
 
 _NAMES = {tables: f"Octacurve `{tables}`" for tables in TABLES} | {ACCELERATOR: "Accelerator only"}
 _CPU_NAMES = {"vexriscv": "VexRiscv", "cortex-m4": "Cortex-M4", "cortex-m3": "Cortex-M3"}
-_COLUMNS = ("X25519", "Public key", "Sign", "Verify", "Flash, bytes", "Stack, bytes")
+_SIZES = ("Flash, bytes", "Stack, bytes")
+_COLUMNS = ("X25519", "Public key", "Sign", "Verify", *_SIZES)
+_COUNTERMEASURES = {
+    "scaled": "Point randomisation alone",
+    "blinded": "Scalar blinding alone",
+    "both": "Both",
+    "protected": "`octa_protect`: both, and a second pass",
+}
 
 
 def sections(figures: Figures, core: Results) -> dict[str, str]:
@@ -23,6 +32,8 @@ def sections(figures: Figures, core: Results) -> dict[str, str]:
         "speed-ups": _speed_ups(figures["vexriscv"], core),
         **{f"software-{cpu}": _builds(cpu, figures[cpu]) for cpu in CPUS},
         "protection-software": _protection(figures),
+        "software-448": _builds_448(figures[CURVE448]),
+        "countermeasures-448": _countermeasures_448(figures[CURVE448]),
     }
 
 
@@ -92,3 +103,32 @@ def _protection(figures: Figures) -> str:
             yield row(cpu, ACCELERATOR, "accelerator only")
 
     return table(("Protected, and against unprotected", *_COLUMNS), rows())
+
+
+def _builds_448(figures: Figures) -> str:
+    rows = (
+        (
+            f"{_CPU_NAMES[cpu]} {_unit(cpu)}, `{tables}`",
+            compiler,
+            *(build["ticks"][operation] for operation in software_448.OPERATIONS),
+            build["flash"],
+            build["stack"],
+        )
+        for cpu in CPUS
+        for tables, builds in figures[cpu].items()
+        for compiler, build in builds.items()
+    )
+    return table(("Curve448", "Compiler", *software_448.OPERATIONS.values(), *_SIZES), rows)
+
+
+def _countermeasures_448(figures: Figures) -> str:
+    cpu, operations = software_448.COUNTERMEASURE_BUILD.cpu, software_448.OPERATIONS
+    plain = unprotected(figures, cpu)["ticks"]
+
+    def row(name: str) -> tuple[str, ...]:
+        ticks = figures[software_448.COUNTERMEASURES][name]["ticks"]
+        costs = (f"{ticks[each]:,} ({ticks[each] / plain[each] - 1:+.1%})" for each in operations)
+        return _COUNTERMEASURES[name], *costs
+
+    rows = [("None", *(plain[each] for each in operations)), *map(row, _COUNTERMEASURES)]
+    return table((f"{_CPU_NAMES[cpu]} {_unit(cpu)}", *operations.values()), rows)

@@ -2,6 +2,7 @@
 
 import json
 import struct
+from collections.abc import Sequence
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from migen import ClockDomain
 
 from octacurve import soc
+from octacurve.rtl.curves import Curve
 from octacurve.rtl.profiles import PROFILES, Profile
 from octacurve.sim.cache import KeyPart, cached
 from octacurve.sim.cortex_m import CortexMBoard, link_for_board
@@ -16,30 +18,38 @@ from octacurve.sim.cross_compile import Build, compile_application
 from octacurve.sim.errors import ToolError
 from octacurve.sim.server import Machine
 from octacurve.sim.soc_model import SocSimulation, build_demo_soc, build_soc
-from octacurve.sim.target import X25519, Ed25519Public, Ed25519Sign, Ed25519Verify, Request
+from octacurve.sim.target import Exchange, Public, Request, Sign, Verify
 from octacurve.sim.vexriscv import WATCHDOG_CYCLES
 from octacurve.sim.vexriscv_firmware import link_for_soc
 from octacurve.soc.simulated import ROM_FILE, SimulatedSoC
 
 from .figures import Figures
 from .libraries import SUBJECTS, Library
-from .workload import MESSAGE_BYTES, OPERATIONS, cases
+from .workload import MESSAGE_BYTES, Case, cases
 
-_REQUEST = struct.Struct(f"<I32s64s{MESSAGE_BYTES}s")
-_REPLY = struct.Struct("<3I64s")
-_CASES = tuple(cases(verifications=1))
+CASES = tuple(cases(verifications=1))
 
 
-def time_library(build: Build, library: Library, profile: Profile | None) -> Figures:
+def curve_flag(curve: Curve) -> str:
+    """Tells the files of subjects/ which curve they serve."""
+    return f"-DCURVE{curve.name}"
+
+
+def time_library(
+    build: Build, library: Library, profile: Profile | None, timed: Sequence[Case] = CASES
+) -> Figures:
     """Return each operation's ticks, and the deepest stack. Without a profile, no core runs."""
-    application = compile_application(build, [SUBJECTS / "measure.c"])
+    flags = [curve_flag(timed[0].request.curve)]
+    application = compile_application(build, [SUBJECTS / "measure.c"], flags)
     objects = [*library.own, *library.adaptor, *application]
     if build.cpu == "vexriscv":
-        return _run_on_soc(build, objects, profile)
-    return _run(CortexMBoard(build.cpu, link_for_board(build, objects), profile))
+        return _run_on_soc(build, objects, profile, timed)
+    return _run(CortexMBoard(build.cpu, link_for_board(build, objects), profile), timed)
 
 
-def _run_on_soc(build: Build, objects: list[Path], profile: Profile | None) -> Figures:
+def _run_on_soc(
+    build: Build, objects: list[Path], profile: Profile | None, timed: Sequence[Case]
+) -> Figures:
     """This is the slow simulator, so its results are cached."""
     hardware: list[KeyPart]
     if profile:
@@ -51,9 +61,10 @@ def _run_on_soc(build: Build, objects: list[Path], profile: Profile | None) -> F
     rom, file = link_for_soc(build, objects, model.include_dir), "figures.json"
 
     def simulate(folder: Path) -> None:
-        (folder / file).write_text(json.dumps(_run(SocSimulation(model, rom, WATCHDOG_CYCLES))))
+        machine = SocSimulation(model, rom, WATCHDOG_CYCLES)
+        (folder / file).write_text(json.dumps(_run(machine, timed)))
 
-    key = [Path(__file__), repr(_CASES), rom / ROM_FILE, *hardware]
+    key = [Path(__file__), repr(timed), rom / ROM_FILE, *hardware]
     figures: Figures = json.loads(
         (cached("timing", key, simulate, f"Timing on {build}") / file).read_text()
     )
@@ -67,30 +78,32 @@ def _soc_with_core_stopped() -> SimulatedSoC:
     return design
 
 
-def _run(machine: Machine) -> Figures:
+def _run(machine: Machine, timed: Sequence[Case]) -> Figures:
     figures: Figures = {"ticks": {}, "stack": 0}
+    room = 4 * -(-timed[0].request.curve.operand_bytes // 4)
+    asked = struct.Struct(f"<I{room}s{2 * room}s{MESSAGE_BYTES}s")
+    answered = struct.Struct(f"<3I{2 * room}s")
     with closing(machine):
-        for operation, request, expected in _CASES:
-            number = list(OPERATIONS).index(operation)
-            reply = machine.exchange(_REQUEST.pack(number, *_encode(request)), _REPLY.size)
-            succeeded, figures["ticks"][operation], stack, output = _REPLY.unpack(reply)
+        for operation, request, expected in timed:
+            reply = machine.exchange(asked.pack(*_encode(request)), answered.size)
+            succeeded, figures["ticks"][operation], stack, output = answered.unpack(reply)
             if not succeeded or (isinstance(expected, bytes) and not output.startswith(expected)):
-                raise ToolError(f"the answer for {OPERATIONS[operation]} is not OpenSSL's")
+                raise ToolError(f"the answer for {type(request).__name__} is not OpenSSL's")
             figures["stack"] = max(figures["stack"], stack)
             if isinstance(machine, CortexMBoard) and machine.timed_core_cycles:
                 figures.setdefault("core_cycles", {})[operation] = machine.timed_core_cycles
     return figures
 
 
-def _encode(request: Request) -> tuple[bytes, bytes, bytes]:
-    """Return the key, the operand and the message."""
+def _encode(request: Request) -> tuple[int, bytes, bytes, bytes]:
+    """Return measure.c's number for the operation, the key, the operand and the message."""
     match request:
-        case X25519(scalar, u):
-            return scalar, u, b""
-        case Ed25519Public(seed):
-            return seed, b"", b""
-        case Ed25519Sign(seed, message):
-            return seed, b"", message
-        case Ed25519Verify(public, message, signature):
-            return public, signature, message
+        case Exchange(scalar, u):
+            return 0, scalar, u, b""
+        case Public(seed):
+            return 1, seed, b"", b""
+        case Sign(seed, message):
+            return 2, seed, b"", message
+        case Verify(public, message, signature):
+            return 3, public, signature, message
     raise ValueError(f"The benchmark has no {type(request).__name__}.")

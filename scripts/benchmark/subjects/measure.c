@@ -5,13 +5,14 @@
 
 #define PAINT 0x5AC3A53CU
 #define PAINTED_WORDS 2048U
+#define ROOM ((KEY_BYTES + 3) / 4 * 4) /* whole words, so that the structs have no padding */
 
-enum operation { X25519, PUBLIC, SIGN, VERIFY };
+enum operation { EXCHANGE, PUBLIC, SIGN, VERIFY };
 
 static struct {
     uint32_t operation;
-    uint8_t key[32];
-    uint8_t operand[64];
+    uint8_t key[ROOM];
+    uint8_t operand[2 * ROOM];
     uint8_t message[32];
 } request;
 
@@ -19,14 +20,14 @@ static struct {
     uint32_t succeeded;
     uint32_t ticks;
     uint32_t stack_bytes;
-    uint8_t output[64];
+    uint8_t output[2 * ROOM];
 } reply;
 
 static inline __attribute__((always_inline)) bool call(void)
 {
     switch (request.operation) {
-    case X25519:
-        return subject_x25519(reply.output, request.key, request.operand);
+    case EXCHANGE:
+        return subject_exchange(reply.output, request.key, request.operand);
     case PUBLIC:
         return subject_load_key(reply.output, request.key);
     case SIGN:

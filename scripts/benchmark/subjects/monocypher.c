@@ -30,7 +30,7 @@ void subject_init(void)
 {
 }
 
-bool subject_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32])
+bool subject_exchange(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32])
 {
     crypto_x25519(shared, secret, peer);
     return true;

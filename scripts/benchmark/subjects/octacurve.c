@@ -7,9 +7,17 @@
 #include "randomness.h"
 #include "subject.h"
 
+#ifdef CURVE448
+#define X(name) octa_x448##name
+#define ED(name) octa_ed448##name
+#else
+#define X(name) octa_x25519##name
+#define ED(name) octa_ed25519##name
+#endif
+
 static octa_device device;
-static octa_x25519_key exchange_key;
-static octa_ed25519_key signing_key;
+static X(_key) exchange_key;
+static ED(_key) signing_key;
 
 /* A device that fails here fails every call. */
 void subject_init(void)
@@ -26,25 +34,26 @@ void subject_init(void)
 #endif
 }
 
-bool subject_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32])
+bool subject_exchange(uint8_t shared[EXCHANGE_BYTES], const uint8_t secret[EXCHANGE_BYTES],
+                      const uint8_t peer[EXCHANGE_BYTES])
 {
-    return octa_x25519_load_key(&device, &exchange_key, secret) == OCTA_OK &&
-           octa_x25519(&device, shared, &exchange_key, peer) == OCTA_OK;
+    return X(_load_key)(&device, &exchange_key, secret) == OCTA_OK &&
+           X()(&device, shared, &exchange_key, peer) == OCTA_OK;
 }
 
-bool subject_load_key(uint8_t public_key[32], const uint8_t seed[32])
+bool subject_load_key(uint8_t public_key[KEY_BYTES], const uint8_t seed[KEY_BYTES])
 {
-    return octa_ed25519_load_key(&device, &signing_key, seed) == OCTA_OK &&
-           octa_ed25519_public_key(&device, public_key, &signing_key) == OCTA_OK;
+    return ED(_load_key)(&device, &signing_key, seed) == OCTA_OK &&
+           ED(_public_key)(&device, public_key, &signing_key) == OCTA_OK;
 }
 
-bool subject_sign(uint8_t signature[64], const uint8_t *message, size_t size)
+bool subject_sign(uint8_t signature[2 * KEY_BYTES], const uint8_t *message, size_t size)
 {
-    return octa_ed25519_sign(&device, signature, &signing_key, message, size, NULL) == OCTA_OK;
+    return ED(_sign)(&device, signature, &signing_key, message, size, NULL) == OCTA_OK;
 }
 
-bool subject_verify(const uint8_t signature[64], const uint8_t public_key[32],
+bool subject_verify(const uint8_t signature[2 * KEY_BYTES], const uint8_t public_key[KEY_BYTES],
                     const uint8_t *message, size_t size)
 {
-    return octa_ed25519_verify(&device, signature, public_key, message, size, NULL) == OCTA_OK;
+    return ED(_verify)(&device, signature, public_key, message, size, NULL) == OCTA_OK;
 }

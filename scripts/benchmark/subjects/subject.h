@@ -7,13 +7,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef CURVE448
+#define EXCHANGE_BYTES 56
+#define KEY_BYTES 57
+#else
+#define EXCHANGE_BYTES 32
+#define KEY_BYTES 32
+#endif
+
 void subject_init(void);
 
 /* Each returns whether it succeeded. Signing uses the key that was loaded last. */
-bool subject_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32]);
-bool subject_load_key(uint8_t public_key[32], const uint8_t seed[32]);
-bool subject_sign(uint8_t signature[64], const uint8_t *message, size_t size);
-bool subject_verify(const uint8_t signature[64], const uint8_t public_key[32],
+bool subject_exchange(uint8_t shared[EXCHANGE_BYTES], const uint8_t secret[EXCHANGE_BYTES],
+                      const uint8_t peer[EXCHANGE_BYTES]);
+bool subject_load_key(uint8_t public_key[KEY_BYTES], const uint8_t seed[KEY_BYTES]);
+bool subject_sign(uint8_t signature[2 * KEY_BYTES], const uint8_t *message, size_t size);
+bool subject_verify(const uint8_t signature[2 * KEY_BYTES], const uint8_t public_key[KEY_BYTES],
                     const uint8_t *message, size_t size);
 
 #endif

@@ -1,0 +1,44 @@
+"""The speed, flash and stack of one build of one library."""
+
+from collections.abc import Sequence
+
+from octacurve.rtl.profiles import Profile
+from octacurve.sim.cross_compile import (
+    FLAT_SCRIPT,
+    MEMORY_FUNCTIONS,
+    Build,
+    compile_application,
+    link,
+)
+from octacurve.sim.toolchain import run_tool
+
+from .figures import Figures
+from .libraries import Library
+from .timing import CASES, time_library
+from .workload import Case
+
+
+def compiler_name(build: Build) -> str:
+    return f"{build.compiler} {build.optimisation}"
+
+
+def measure(
+    build: Build, library: Library, profile: Profile | None, timed: Sequence[Case] = CASES
+) -> Figures:
+    figures = time_library(build, library, profile, timed)
+    return figures | {"flash": _flash(build, library), "version": build.compiler_version}
+
+
+def _flash(build: Build, library: Library) -> int:
+    """The bytes that the adaptor's calls bring in: code, tables, memcpy and memset."""
+
+    def symbols(which: str) -> list[str]:
+        return [
+            s for file in library.adaptor for s in run_tool("llvm-nm", which, "-j", file).split()
+        ]
+
+    called, own = symbols("--undefined-only"), symbols("--defined-only")
+    roots = [name for name in called if name not in own and not name.startswith("platform_")]
+    flags = [f"-Wl,--entry={roots[0]}", *(f"-Wl,-u,{name}" for name in roots)]
+    objects = [*library.own, *compile_application(build, [MEMORY_FUNCTIONS])]
+    return link(build, objects, FLAT_SCRIPT, flags).image.stat().st_size
