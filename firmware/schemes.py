@@ -25,16 +25,15 @@ def scheme_macros() -> Iterator[str]:
 def _members(curve: Curve, size: int) -> str:
     bits = curve.field.bits
     gap, gap_at = 2**bits - 1 - curve.field.p, 0
-    while gap > 0 and gap % 256 == 0:
-        gap, gap_at = gap >> 8, gap_at + 1
-    if gap >> 16 or curve.base_u >> 8 or size % 4 > 1:
+    while gap > 0 and gap % 2**32 == 0:
+        gap, gap_at = gap >> 32, gap_at + 1
+    if gap >> 16 or curve.base_u >> 8 or bits % 32 not in (0, 31):
         raise ValueError(f"The parameters of {curve.name} do not fit an octa_scheme.")
     members = {
         "curve": curve.code,
         "size": size,
         "base_u": curve.base_u,
         "random_size": curve.operand_bytes,
-        "top_mask": 2 ** (bits % 8) - 1,
         "gap_at": gap_at,
         "gap": gap,
     }

@@ -98,8 +98,8 @@ typedef bool (*octa_random_source)(void *context, uint8_t *bytes, size_t size);
 
 typedef struct octa_device {
     /* private */
-    const struct octa_backend *backend;
     octa_config config;
+    const struct octa_backend *backend;
     octa_status status;
     uint32_t curve;
     const struct octa_task *task;
@@ -118,11 +118,12 @@ typedef struct octa_device {
  * If this fails, every call on the device returns the same error. */
 octa_status octa_init_accelerator(octa_device *device, const octa_config *config);
 
-/* A device that computes on the CPU, on any curve. `config` is not used, and may be null. */
+/* A device that computes on the CPU, on any curve. `config` is not used, and may be null.
+ * Compile the library with OCTA_NO_SOFTWARE_25519, _448 or _MOTE to leave that software out. */
 octa_status octa_init_software(octa_device *device, const octa_config *config);
 
 /* The accelerator, or software if no core answers. The choice is made once: a core that is faulty,
- * now or later, gives errors. Only this and octa_init_software link the software path in. */
+ * now or later, gives errors. Only this and octa_init_software link 25519's software in. */
 octa_status octa_init_with_fallback(octa_device *device, const octa_config *config);
 
 /* Switches on every countermeasure against side channels and faults, until the device is set up
@@ -274,7 +275,10 @@ octa_status octa_ed25519_multiply(octa_device *device, uint8_t product[OCTA_ED25
                                   const uint8_t scalar[OCTA_ED25519_SCALAR_SIZE],
                                   const uint8_t point[OCTA_ED25519_POINT_SIZE]);
 
-/* ---- X448 and Ed448: each call follows the rules of its 25519 twin ---- */
+/* ---- X448 and Ed448: each call follows the rules of its 25519 twin ----
+ *
+ * Ed448 always hashes its context, so OCTA_CONTEXT with an empty one is OCTA_PURE.
+ */
 
 typedef struct octa_x448_key {
     /* private */

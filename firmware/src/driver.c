@@ -28,18 +28,30 @@ static inline volatile uint32_t *mapped(const octa_config *core, uint32_t offset
     return (volatile uint32_t *)(core->base + offset); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-static inline uint32_t read_word(const octa_config *core, uint32_t offset)
+static inline uint32_t read_inline(const octa_config *core, uint32_t offset)
 {
     return core->read_word ? core->read_word(core->context, offset) : *mapped(core, offset);
 }
 
-static inline void write_word(const octa_config *core, uint32_t offset, uint32_t value)
+static inline void write_inline(const octa_config *core, uint32_t offset, uint32_t value)
 {
     if (core->write_word) {
         core->write_word(core->context, offset, value);
     } else {
         *mapped(core, offset) = value;
     }
+}
+
+/* Outside loops, one copy of each will do. */
+
+OCTA_NOINLINE static uint32_t read_word(const octa_config *core, uint32_t offset)
+{
+    return read_inline(core, offset);
+}
+
+OCTA_NOINLINE static void write_word(const octa_config *core, uint32_t offset, uint32_t value)
+{
+    write_inline(core, offset, value);
 }
 
 static void call_hook(const octa_config *core, void (*hook)(void *context))
@@ -56,12 +68,13 @@ static uint32_t read_state(const octa_config *core)
 
 static uint32_t await_end(const octa_config *core, uint32_t polls, void (*wait)(void *context))
 {
-    uint32_t state = read_state(core);
-    for (; state == RUNNING && polls > 0; polls--) {
+    for (;; polls--) {
+        const uint32_t state = read_inline(core, OCTA_REG_STATUS) & STATE_MASK;
+        if (state != RUNNING || polls == 0) {
+            return state;
+        }
         call_hook(core, wait);
-        state = read_state(core);
     }
-    return state;
 }
 
 /* A wipe is over sooner than a task switch, so this spins, with the interrupt off. */
@@ -77,24 +90,43 @@ static octa_status abort_and_wipe(const octa_config *core)
     return state == RUNNING ? OCTA_TIMEOUT : OCTA_FAULT;
 }
 
-/* One copy, not six: flash is scarce. */
+OCTA_NOINLINE static void write_bytes(const octa_config *core, uint32_t offset,
+                                      const uint8_t *bytes, size_t size)
+{
+    uint32_t at = (uint32_t)size;
+    if (at % 4 != 0) {
+        at--;
+        write_word(core, offset + at, bytes[at]);
+    }
+    do {
+        at -= 4;
+        write_inline(core, offset + at, octa_load_word(bytes + at));
+    } while (at > 0);
+}
+
+#ifdef OCTA_CPU_RV32IM /* where joining four bytes takes ten instructions, and parting them seven */
 OCTA_NOINLINE static void write_operand(const octa_config *core, uint32_t offset,
                                         const uint8_t *bytes, size_t size)
 {
-#ifdef OCTA_CPU_RV32IM /* where joining four bytes takes ten instructions */
-    if (size == OCTA_BYTES && core->write_word == NULL && (uintptr_t)bytes % 4 == 0) {
-        const octa_any_word *words = (const void *)bytes;
-        volatile uint32_t *operand = mapped(core, offset);
-        OCTA_UNROLLED for (size_t i = 0; i < OCTA_WORDS; i++) {
-            operand[i] = words[i];
-        }
+    if (size != OCTA_BYTES || core->write_word != NULL || (uintptr_t)bytes % 4 != 0) {
+        write_bytes(core, offset, bytes, size);
         return;
     }
-#endif
-    for (uint32_t at = 0; at < size; at += 4) {
-        write_word(core, offset + at, at + 1 < size ? octa_load_word(bytes + at) : bytes[at]);
+    const octa_any_word *words = (const void *)bytes;
+    volatile uint32_t *operand = mapped(core, offset);
+    OCTA_UNROLLED for (size_t i = 0; i < OCTA_WORDS; i++) {
+        operand[i] = words[i];
     }
 }
+
+static inline void store_aligned(void *bytes, uint32_t word)
+{
+    *(octa_any_word *)bytes = word;
+}
+#else
+#define write_operand write_bytes
+#define store_aligned octa_store_word
+#endif
 
 static octa_status send(const octa_config *core, const octa_scheme *scheme,
                         const octa_request *request)
@@ -106,7 +138,7 @@ static octa_status send(const octa_config *core, const octa_scheme *scheme,
     if (before & OCTA_STATUS_BUSY_MASK) {
         return OCTA_BUSY;
     }
-    const size_t size = scheme->size, random_size = scheme->random_size;
+    size_t size = scheme->size;
     write_operand(core, OCTA_REG_SCALAR, request->scalar, size);
     if (request->point != NULL) {
         write_operand(core, OCTA_REG_POINT, request->point, size);
@@ -116,8 +148,9 @@ static octa_status send(const octa_config *core, const octa_scheme *scheme,
         write_operand(core, OCTA_REG_SIGNATURE_S, request->signature + size, size);
     }
     if (request->random != NULL) {
-        write_operand(core, OCTA_REG_RANDOM_SCALE, request->random, random_size);
-        write_operand(core, OCTA_REG_RANDOM_BLIND, request->random + random_size, random_size);
+        size = scheme->random_size;
+        write_operand(core, OCTA_REG_RANDOM_SCALE, request->random, size);
+        write_operand(core, OCTA_REG_RANDOM_BLIND, request->random + size, size);
     }
     /* A reset would have erased part of an operand, and the command would clear the evidence. */
     if (read_state(core) != before) {
@@ -143,12 +176,12 @@ OCTA_NOINLINE static bool read_result(const octa_config *core, octa_task *task)
         lowest = read_word(core, OCTA_REG_RESULT + at);
         octa_result(task)[at] = (uint8_t)lowest;
     }
-    while (at > 0) {
+    do {
         at -= 4;
         higher = octa_opaque(higher | lowest);
-        lowest = read_word(core, OCTA_REG_RESULT + at);
-        octa_store_word(octa_result(task) + at, lowest);
-    }
+        lowest = read_inline(core, OCTA_REG_RESULT + at);
+        store_aligned(octa_result(task) + at, lowest);
+    } while (at > 0);
     const uint32_t command = task->command;
     if (command == OCTA_COMMAND_CODE_VERIFY) {
         return lowest == OCTA_VERDICT_VALID && higher == 0;
@@ -265,8 +298,11 @@ octa_status octa_init_accelerator(octa_device *device, const octa_config *config
     if (device == NULL || config == NULL || !is_valid(config)) {
         return octa_fail(OCTA_BAD_ARGUMENT, device, sizeof *device);
     }
-    *device = (octa_device){.backend = &ACCELERATOR, .config = *config};
+    /* `config` may be the device's own, which comes first in it. */
     octa_config *core = &device->config;
+    octa_move((uint8_t *)core, (const uint8_t *)config, sizeof *core);
+    octa_wipe(core + 1, sizeof *device - sizeof *core);
+    device->backend = &ACCELERATOR;
     if (core->max_polls == 0) {
         core->max_polls = OCTA_DEFAULT_MAX_POLLS;
     }

@@ -68,6 +68,13 @@ static bool is_open(const octa_job *job)
     return job != NULL && job->task.device != NULL;
 }
 
+/* The task has wiped the room that it used. The rest may be of a job that was never ended. */
+static octa_status wipe_room(octa_job *job, octa_status status)
+{
+    octa_wipe(octa_result(&job->task), sizeof *job - sizeof job->task);
+    return status;
+}
+
 bool octa_poll_busy(const octa_job *job)
 {
     const struct octa_backend *backend = is_open(job) ? job->task.device->backend : NULL;
@@ -79,7 +86,7 @@ octa_status octa_finish(octa_job *job)
     if (!is_open(job)) {
         return job != NULL && job->task.status != OCTA_OK ? job->task.status : OCTA_BAD_ARGUMENT;
     }
-    return octa_task_await(&job->task, OCTA_OK);
+    return wipe_room(job, octa_task_await(&job->task, OCTA_OK));
 }
 
 octa_status octa_cancel(octa_job *job)
@@ -90,5 +97,5 @@ octa_status octa_cancel(octa_job *job)
     const struct octa_backend *backend = job->task.device->backend;
     const octa_status status = backend != NULL ? backend->cancel(&job->task) : OCTA_BAD_ARGUMENT;
     close_task(&job->task, OCTA_BAD_ARGUMENT);
-    return status;
+    return wipe_room(job, status);
 }

@@ -1,5 +1,20 @@
 #include "random.h"
 
+/* 1 if `bytes`, which are no longer than p, are 0 or p. Inlined, it would leave their words in
+ * registers that later calls push on the stack. */
+OCTA_NOINLINE static uint32_t is_zero_mod_p(const octa_scheme *scheme, const uint8_t *bytes)
+{
+    uint32_t from_zero = 0, from_prime = 0;
+    uint32_t ones = scheme->random_size % 4 == 0 ? UINT32_MAX >> 1 : UINT32_MAX;
+    for (size_t i = scheme->random_size / 4U; i-- > 0; ones = UINT32_MAX) {
+        const uint32_t word = octa_load_word(bytes + 4 * i);
+        const uint32_t prime = i == scheme->gap_at ? ones - scheme->gap : ones;
+        from_zero = octa_opaque(from_zero | word);
+        from_prime = octa_opaque(from_prime | (word ^ prime));
+    }
+    return octa_is_zero(from_zero) | octa_is_zero(from_prime);
+}
+
 static bool draw(const struct octa_protection *protection, const octa_scheme *scheme,
                  uint8_t *bytes)
 {
@@ -8,16 +23,8 @@ static bool draw(const struct octa_protection *protection, const octa_scheme *sc
     if (!protection->source(protection->context, bytes, size)) {
         return false;
     }
-    bytes[size - 1] &= scheme->top_mask;
-
-    uint32_t from_zero = 0, from_prime = 0, gap = 0, ones = 0xFF;
-    for (size_t i = 0; i < size; i++) {
-        gap = i == scheme->gap_at ? scheme->gap : gap >> 8;
-        ones = i == size - 1 ? scheme->top_mask : ones;
-        from_zero = octa_opaque(from_zero | bytes[i]);
-        from_prime = octa_opaque(from_prime | (bytes[i] ^ (ones & ~gap)));
-    }
-    return (octa_is_zero(from_zero) | octa_is_zero(from_prime)) == 0;
+    bytes[size - 1] &= size % 4 == 0 ? 0x7FU : 0U;
+    return is_zero_mod_p(scheme, bytes) == 0;
 }
 
 /* Asking twice shows up a source that is stuck, with no need to remember an earlier secret. */

@@ -11,11 +11,9 @@ typedef struct octa_scheme {
     uint8_t size; /* of a scalar, a point or a result: whole words, and at most one byte more */
     uint8_t base_u;
 
-    /* p has k bits. A random operand has room for k + 1, and `top_mask` leaves it k. */
+    /* p = 2^k - 1 - gap * 2^(32 gap_at), where k is whole words or one bit less. A random operand
+     * has the fewest bytes that hold k + 1 bits. */
     uint8_t random_size;
-    uint8_t top_mask;
-
-    /* p = 2^k - 1 - gap * 256^gap_at */
     uint8_t gap_at;
     uint16_t gap;
 

@@ -12,6 +12,12 @@
 #endif
 #endif
 
+#ifdef __arm__
+typedef uint64_t widest_store;
+#else
+typedef uintptr_t widest_store;
+#endif
+
 void octa_wipe(void *memory, size_t size)
 {
     if (memory == NULL) {
@@ -34,7 +40,7 @@ void octa_wipe(void *memory, size_t size)
 
 OCTA_NOINLINE void octa_wipe_stack(void)
 {
-    volatile uintptr_t stack[OCTA_STACK_WIPE_SIZE / sizeof(uintptr_t)];
+    volatile widest_store stack[OCTA_STACK_WIPE_SIZE / sizeof(widest_store)];
     OCTA_UNROLLED for (size_t i = 0; i < sizeof stack / sizeof *stack; i++) {
         stack[i] = 0;
     }
@@ -42,7 +48,7 @@ OCTA_NOINLINE void octa_wipe_stack(void)
 
 OCTA_NOINLINE void octa_wipe_deep_stack(void)
 {
-    volatile uintptr_t stack[2 * (OCTA_STACK_WIPE_SIZE / sizeof(uintptr_t))];
+    volatile widest_store stack[2 * (OCTA_STACK_WIPE_SIZE / sizeof(widest_store))];
     for (size_t i = 0; i < sizeof stack / sizeof *stack; i++) {
         stack[i] = 0;
     }

@@ -22,7 +22,7 @@ static size_t buffered(const octa_sha512_state *state)
     return (size_t)(state->size % BLOCK);
 }
 
-void octa_hash_begin(octa_sha512_state *state)
+OCTA_NOINLINE void octa_hash_begin(octa_sha512_state *state)
 {
     memcpy(state->chain, INITIAL_CHAIN, sizeof state->chain);
     state->size = 0;
@@ -56,9 +56,9 @@ void octa_hash_end(octa_sha512_state *state, uint8_t digest[OCTA_SHA512_SIZE])
     state->block[used] = 0x80;
     if (used >= LENGTH_AT) {
         octa_sha512_compress(state->chain, state->block);
-        memset(state->block, 0, LENGTH_AT);
+        memset(state->block, 0, BLOCK);
     }
-    store_big_endian(state->block + LENGTH_AT, state->size >> 61);
+    state->block[LENGTH_AT + 7] = (uint8_t)(state->size >> 61);
     store_big_endian(state->block + LENGTH_AT + 8, state->size << 3);
     octa_sha512_compress(state->chain, state->block);
     for (size_t i = 0; i < 8; i++) {

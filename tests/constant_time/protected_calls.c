@@ -2,8 +2,7 @@
 
 #include "../../firmware/src/backend.h"
 #include "../../firmware/src/words.h"
-
-static const uint8_t TEXT[] = "public";
+#include "curve.h"
 
 typedef struct subject {
     octa_device device; /* first, so that a job leads here */
@@ -30,13 +29,13 @@ static void set_up(subject *s, const uint8_t *secret, uintptr_t core)
     (void)octa_protect(&s->device, draw_from_secret, s);
 }
 
-octa_status x25519(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
+octa_status exchange(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
 {
     subject s;
-    octa_x25519_key key;
+    curve_exchange_key key;
     set_up(&s, secret, core);
-    (void)octa_x25519_load_key(&s.device, &key, secret);
-    return octa_x25519(&s.device, out, &key, point);
+    (void)curve_load_exchange_key(&s.device, &key, secret);
+    return curve_exchange(&s.device, out, &key, point);
 }
 
 octa_status multiply(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
@@ -45,6 +44,9 @@ octa_status multiply(uint8_t *out, const uint8_t *secret, const uint8_t *point, 
     set_up(&s, secret, core);
     return octa_ed25519_multiply(&s.device, out, secret, point);
 }
+
+#ifdef CURVE_SIGNS
+static const uint8_t TEXT[] = "public";
 
 /* The time to verify a signature depends on that signature, which is about to be public. So these
  * two leave the VERIFY command out of the trace, and all that surrounds it in. */
@@ -67,13 +69,14 @@ octa_status sign(uint8_t *out, const uint8_t *secret, const uint8_t *point, uint
     static const struct octa_backend UNVERIFIED = {.start = start_unless_verifying,
                                                    .finish = finish_unless_verifying};
     subject s;
-    octa_ed25519_key key;
+    curve_signing_key key;
     (void)point;
     set_up(&s, secret, core);
     s.real = s.device.protection.inner;
     s.device.protection.inner = &UNVERIFIED;
-    (void)octa_ed25519_load_key(&s.device, &key, secret);
-    (void)octa_ed25519_public_key(&s.device, out, &key);
-    out += OCTA_ED25519_PUBLIC_KEY_SIZE;
-    return octa_ed25519_sign(&s.device, out, &key, TEXT, sizeof TEXT, NULL);
+    (void)curve_load_signing_key(&s.device, &key, secret);
+    (void)curve_signing_public_key(&s.device, out, &key);
+    out += sizeof key.public_key;
+    return curve_sign(&s.device, out, &key, TEXT, sizeof TEXT, NULL);
 }
+#endif

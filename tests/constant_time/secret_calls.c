@@ -1,10 +1,9 @@
-/* Every call that takes a secret, as functions for tracing.py to run. */
+/* Every call that takes a secret, on the curve of curve.h, as functions for tracing.py to run. */
 
+#include "../../firmware/src/curve448/scalar.h"
 #include "../../firmware/src/job.h"
 #include "../../firmware/src/scalar.h"
-#include "octacurve.h"
-
-static const uint8_t TEXT[] = "public";
+#include "curve.h"
 
 static octa_device device_at(uintptr_t core)
 {
@@ -15,32 +14,36 @@ static octa_device device_at(uintptr_t core)
     return device;
 }
 
-octa_status x25519(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
+octa_status exchange(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
 {
     octa_device device = device_at(core);
-    octa_x25519_key key;
-    (void)octa_x25519_load_key(&device, &key, secret);
-    return point ? octa_x25519(&device, out, &key, point)
-                 : octa_x25519_public_key(&device, out, &key);
+    curve_exchange_key key;
+    (void)curve_load_exchange_key(&device, &key, secret);
+    return point ? curve_exchange(&device, out, &key, point)
+                 : curve_exchange_public_key(&device, out, &key);
 }
+
+#ifdef CURVE_SIGNS
+static const uint8_t TEXT[] = "public";
 
 /* Gives the public key, then a signature in each variant. */
 octa_status sign(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
 {
     octa_device device = device_at(core);
-    octa_ed25519_key key;
+    curve_signing_key key;
     (void)point;
-    (void)octa_ed25519_load_key(&device, &key, secret);
-    octa_status status = octa_ed25519_public_key(&device, out, &key);
-    out += OCTA_ED25519_PUBLIC_KEY_SIZE;
+    (void)curve_load_signing_key(&device, &key, secret);
+    octa_status status = curve_signing_public_key(&device, out, &key);
+    out += sizeof key.public_key;
     for (int variant = OCTA_PURE; variant <= OCTA_PREHASH && status == OCTA_OK; variant++) {
         const size_t context_size = variant == OCTA_PURE ? 0 : sizeof TEXT;
         const octa_signature_options options = {(octa_variant)variant, TEXT, context_size};
-        status = octa_ed25519_sign(&device, out, &key, TEXT, sizeof TEXT, &options);
-        out += OCTA_ED25519_SIGNATURE_SIZE;
+        status = curve_sign(&device, out, &key, TEXT, sizeof TEXT, &options);
+        out += 2 * sizeof key.public_key;
     }
     return status;
 }
+#endif
 
 octa_status multiply(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
 {
@@ -55,7 +58,14 @@ octa_status sha512(uint8_t *out, const uint8_t *secret, const uint8_t *point, ui
     return octa_sha512(&device, out, secret, OCTA_BYTES);
 }
 
-/* Signing hashes its scalars, so edge values can reach the next two only from inside. */
+octa_status shake256(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
+{
+    octa_device device = device_at(core);
+    (void)point;
+    return octa_shake256(&device, out, 200, secret, OCTA_ED448_SEED_SIZE);
+}
+
+/* Signing hashes its scalars, so edge values can reach the next three only from inside. */
 
 octa_status base_multiply(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
 {
@@ -79,5 +89,16 @@ octa_status modulo_order(uint8_t *out, const uint8_t *secret)
     memcpy(wide, secret, OCTA_BYTES);
     octa_scalar_reduce(out, wide);
     octa_scalar_multiply_add(out + OCTA_BYTES, out, out, out);
+    return OCTA_OK;
+}
+
+/* Gives r = the secret written twice mod Ed448's L, then r * r + secret mod L. */
+octa_status modulo_order_448(uint8_t *out, const uint8_t *secret)
+{
+    uint8_t wide[2 * OCTA_SCALAR448_BYTES];
+    memcpy(wide, secret, OCTA_SCALAR448_BYTES);
+    memcpy(wide + OCTA_SCALAR448_BYTES, secret, OCTA_SCALAR448_BYTES);
+    octa_scalar448_reduce(out, wide);
+    octa_scalar448_multiply_add(out + OCTA_SCALAR448_BYTES, out, out, secret);
     return OCTA_OK;
 }

@@ -1,18 +1,15 @@
 """The compiled library does the same steps, at the same addresses, whatever its secret."""
 
 import hashlib
-import itertools
 import random
 from contextlib import closing
 
 import pytest
-from tracing import Tracer
+from tracing import Tracer, builds, check_calls
 
-from octacurve.firmware import TABLES
 from octacurve.rtl.profiles import PROFILES
 from octacurve.sim import reference
 from octacurve.sim.core_model import CoreModel
-from octacurve.sim.cross_compile import COMPILERS, CPUS, Build
 from octacurve.sim.reference import L, to_bytes, to_int
 
 RANDOM = random.Random(4)
@@ -39,10 +36,9 @@ def modulo_order(secret):
     return to_bytes(r) + to_bytes((r * r + r) % L)
 
 
-# A function of the C file, its point, and its answer: a call that gave up early would pass.
 PLAIN = [
-    ("x25519", PEER, lambda secret: reference.x25519(secret, PEER)),
-    ("x25519", None, lambda secret: reference.x25519(secret, to_bytes(9))),
+    ("exchange", PEER, lambda secret: reference.x25519(secret, PEER)),
+    ("exchange", None, lambda secret: reference.x25519(secret, to_bytes(9))),
     ("sign", None, signatures),
     ("multiply", POINT, lambda secret: reference.ed25519_mul(secret, POINT)),
     ("base_multiply", None, lambda secret: reference.ed25519_mul(secret, BASE)),
@@ -50,7 +46,7 @@ PLAIN = [
     ("sha512", None, lambda secret: hashlib.sha512(secret).digest()),
 ]
 PROTECTED = [
-    ("x25519", PEER, lambda secret: reference.x25519(secret, PEER)),
+    ("exchange", PEER, lambda secret: reference.x25519(secret, PEER)),
     ("sign", None, lambda secret: signatures(secret)[:96]),
     ("multiply", POINT, lambda secret: reference.ed25519_mul(secret, POINT)),
 ]
@@ -59,25 +55,7 @@ each_file = pytest.mark.parametrize("file", CALLS)
 
 
 def check(build, file, secrets, core=None):
-    tracer = Tracer(build, file, [function for function, _, _ in CALLS[file]], core)
-    for function, point, answer in CALLS[file]:
-        leaks, outputs = tracer.examine(function, secrets, point)
-        assert not leaks, function
-        for secret, output in zip(secrets, outputs, strict=True):
-            assert output.startswith(answer(secret)), function
-
-
-def builds(quick, cpus=CPUS):
-    """Every build. Those by clang for `cpus`, with the `quick` choices, are not `full`."""
-    every = itertools.starmap(Build, itertools.product(CPUS, TABLES, COMPILERS, ("-Os", "-O2")))
-    return [
-        pytest.param(build, id=str(build))
-        if build.compiler == "clang"
-        and build.cpu in cpus
-        and (build.tables, build.optimisation) in quick
-        else pytest.param(build, id=str(build), marks=pytest.mark.full)
-        for build in every
-    ]
+    check_calls(build, file, CALLS[file], secrets, core)
 
 
 @pytest.mark.parametrize("build", builds([("large", "-Os"), ("small", "-O2")]))

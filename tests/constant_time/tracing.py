@@ -1,14 +1,20 @@
 """Run compiled functions on different secrets, and name whatever could tell the runs apart."""
 
 import ctypes
+import itertools
 import re
 from pathlib import Path
 
+import pytest
 from unicorn import arm_const, riscv_const
 
+from octacurve.firmware import TABLES
 from octacurve.sim.cross_compile import (
+    COMPILERS,
+    CPUS,
     FLAT_SCRIPT,
     MEMORY_FUNCTIONS,
+    Build,
     compile_application,
     compile_library,
     link,
@@ -16,8 +22,9 @@ from octacurve.sim.cross_compile import (
 from octacurve.sim.emulator import CORE_ADDRESS, RAM_ADDRESS, RAM_BYTES, RETURN_ADDRESS, Emulator
 from octacurve.sim.toolchain import run_tool
 
-OUT, OUT_BYTES = RAM_ADDRESS, 256
-SECRET, POINT = OUT + OUT_BYTES, OUT + OUT_BYTES + 32
+OUT, OUT_BYTES = RAM_ADDRESS, 512
+SECRET, SECRET_BYTES = OUT + OUT_BYTES, 64
+POINT = SECRET + SECRET_BYTES
 INSTRUCTION_LIMIT = 100_000_000
 
 # The four arguments, the stack pointer and the return address
@@ -35,8 +42,9 @@ VARIABLE_TIME = {
 class Tracer:
     """The functions of one C file, each called as `status = f(out, secret, point, core)`."""
 
-    def __init__(self, build, file, functions, core=None):
-        own = compile_application(build, [Path(__file__).with_name(file), MEMORY_FUNCTIONS])
+    def __init__(self, build, file, functions, core=None, macros=()):
+        sources = [Path(__file__).with_name(file), MEMORY_FUNCTIONS]
+        own = compile_application(build, sources, macros)
         roots = [f"-Wl,--entry={functions[0]}", *(f"-Wl,-u,{name}" for name in functions)]
         program = link(build, [*own, *compile_library(build)], FLAT_SCRIPT, roots)
         listing = run_tool("llvm-objdump", "-d", "--no-show-raw-insn", program.elf)
@@ -63,7 +71,7 @@ class Tracer:
 
     def _trace(self, function, secret, point):
         emulator, uc, probe = self.emulator, self.emulator.uc, self.emulator.probe
-        uc.mem_write(OUT, bytes(OUT_BYTES) + secret + (point or b""))
+        uc.mem_write(OUT, bytes(OUT_BYTES) + secret.ljust(SECRET_BYTES, b"\0") + (point or b""))
         arguments = OUT, SECRET, POINT if point else 0, self.core_address
         values = *arguments, RAM_ADDRESS + RAM_BYTES, RETURN_ADDRESS | emulator.is_thumb
         registers = ARM if emulator.is_thumb else RV
@@ -78,3 +86,26 @@ class Tracer:
             "core cycles": emulator.core_cycles,
         }
         return trace, bytes(uc.mem_read(OUT, OUT_BYTES))
+
+
+def check_calls(build, file, calls, secrets, core=None, macros=()):
+    """A call is a function, its point, and its answer: one that gave up early would pass."""
+    tracer = Tracer(build, file, [function for function, _, _ in calls], core, macros)
+    for function, point, answer in calls:
+        leaks, outputs = tracer.examine(function, secrets, point)
+        assert not leaks, function
+        for secret, output in zip(secrets, outputs, strict=True):
+            assert output.startswith(answer(secret)), function
+
+
+def builds(quick, cpus=CPUS):
+    """Every build. Those by clang for `cpus`, with the `quick` choices, are not `full`."""
+    every = itertools.starmap(Build, itertools.product(CPUS, TABLES, COMPILERS, ("-Os", "-O2")))
+    return [
+        pytest.param(build, id=str(build))
+        if build.compiler == "clang"
+        and build.cpu in cpus
+        and (build.tables, build.optimisation) in quick
+        else pytest.param(build, id=str(build), marks=pytest.mark.full)
+        for build in every
+    ]

@@ -73,9 +73,9 @@ class EmulatedLibrary(Library):
 
     POINTER = "I"
 
-    def __init__(self, machine, options):
+    def __init__(self, machine, options, macros=()):
         cpu, flags, model = MACHINES[machine]
-        image, self._functions = _compile(Build(cpu, **options), flags)
+        image, self._functions = _compile(Build(cpu, **options), (*flags, *macros))
         if model is None:
             self._uc = unicorn.Uc(unicorn.UC_ARCH_RISCV, unicorn.UC_MODE_RISCV32)
             module, prefix = riscv_const, "UC_RISCV_REG_"

@@ -1,5 +1,7 @@
 """One sound call of each kind, with its answer."""
 
+import random
+
 import pytest
 from c_library import NULL, Status
 
@@ -36,3 +38,15 @@ def start_exchange(device, job=None):
 
 def reads_as(target, word):
     return lambda register, value: word if register is target else None
+
+
+def spoil(core, faulty, change):
+    """Pass the outcome and the result of one command to come through `change`."""
+    core.commands.clear()
+    core.tamper = lambda *sound: change(*sound) if len(core.commands) == faulty + 1 else sound
+
+
+def with_source(library, *first):
+    """Make the source give these, and then sound bytes."""
+    queue, rng = list(first), random.Random(5)
+    library.source = lambda size: queue.pop(0) if queue else rng.randbytes(size)

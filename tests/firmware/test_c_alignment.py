@@ -2,7 +2,10 @@
 
 import pytest
 import unicorn
+from c_library import NULL, Device, Status
 from emulated import EmulatedLibrary
+from fake_core import FakeCore
+from other_curves import PUBLIC, SEED, SIGNATURE, Exchange
 
 
 class AlignedLibrary(EmulatedLibrary):
@@ -22,4 +25,23 @@ def test_a_wipe_at_any_offset(offset):
     memory = library.new(72).part(offset, 67)
     library.raw("octa_wipe", memory, memory.size)
     assert memory.is_zero()
+    assert library.misaligned == []
+
+
+@pytest.mark.parametrize("curve", ["448", "mote159", "mote255"])
+def test_the_driver_on_operands_at_odd_addresses(curve):
+    library, exchange = AlignedLibrary(), Exchange(curve)
+    device = Device(library, FakeCore(curve))
+
+    def odd(content):
+        return library.new(len(content) + 1).part(1, len(content)).write(content)
+
+    key, shared = device.key(exchange.scheme, odd(exchange.secret)), odd(bytes(exchange.size))
+    assert device.call(exchange.name, shared, key, odd(exchange.peer)) == Status.OK
+    assert shared.read() == exchange.shared
+    if curve == "448":
+        key, signature, message = device.key("ed448", odd(SEED)), odd(bytes(114)), odd(b"m")
+        assert device.call("ed448_sign", signature, key, message, 1, NULL) == Status.OK
+        assert signature.read() == SIGNATURE
+        assert device.call("ed448_verify", signature, odd(PUBLIC), message, 1, NULL) == Status.OK
     assert library.misaligned == []

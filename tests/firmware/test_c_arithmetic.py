@@ -118,3 +118,24 @@ def test_scalar_multiply_add(library):
 def test_scalar_range(library):
     for value in (L, 0, TOP - 1, *(L + sign * 2**bit for sign in (-1, 1) for bit in range(253))):
         assert library.test("scalar_is_reduced", to_bytes(value)) == (value < L)
+
+
+def test_scalar_reduction_for_ed448(library):
+    rng, out, order, top = random.Random(7), library.new(57), ref.ED448.order, 2**912
+    gap = 2**446 - order
+    quotients = [1, 2, top // order, *(rng.getrandbits(bits) for bits in range(8, 466, 8))]
+    values = [max(q * order + step, 0) for q in quotients for step in (-1, 0, 1, gap - 1, gap)]
+    values += [2**bits - step for bits in range(446, 913, 2) for step in (0, 1)]
+    for value in (0, *values, *(ragged(rng, 29) for _ in range(100))):
+        library.raw("octa_scalar448_reduce", out, to_bytes(value % top, 114))
+        assert to_int(out.read()) == value % top % order
+
+
+def test_scalar_multiply_add_for_ed448(library):
+    rng, order = random.Random(8), ref.ED448.order
+    triples = [*product((0, 1, order - 1, order, 2**456 - 1), repeat=3)]
+    triples += [[ragged(rng, 15) % 2**456 for _ in range(3)] for _ in range(50)]
+    for a, b, c in triples:
+        first, *others = (library.new(to_bytes(each, 57)) for each in (a, b, c))
+        library.raw("octa_scalar448_multiply_add", first, first, *others)
+        assert to_int(first.read()) == (a * b + c) % order

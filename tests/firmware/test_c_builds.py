@@ -1,13 +1,16 @@
 """What the library compiles to: what it links, and what it leaves on the stack."""
 
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 from c_library import NULL, WARNINGS, Device, Library, include_flags
 from emulated import MACHINES, EmulatedLibrary, variants
+from fake_core import FakeCore
 
 from octacurve import firmware
+from octacurve.rtl.curves import CURVES
 from octacurve.sim import reference as ref
 from octacurve.sim.cross_compile import (
     FLAT_SCRIPT,
@@ -55,6 +58,43 @@ def test_the_linker_drops_the_software_path_and_protection_unless_they_are_asked
     assert linked("init_with_fallback") == {"field"}
 
 
+CALLS = {
+    "25519": ("x25519", "ed25519_sign", "ed25519_verify"),
+    "448": ("x448", "ed448_sign", "ed448_verify"),
+    "mote": ("mote",),
+}
+CURVE_PARTS = {
+    "25519": "octa_scheme_25519|sha512",
+    "25519 software": "octa_fe_",
+    "448": "scheme_x448|keccak|scalar448",
+    "448 software": "software_448|448_fe_",
+    "mote": "octa_mote$",
+    "mote software": "software_mote|mote_multiply",
+}
+
+
+def linked_parts(objects, init, calls):
+    roots = [f"-Wl,--entry=octa_{init}", *(f"-Wl,-u,octa_{call}" for call in (*calls, "protect"))]
+    symbols = run_tool("llvm-nm", link(Build("cortex-m4"), objects, FLAT_SCRIPT, roots).elf)
+    return {part for part, names in CURVE_PARTS.items() if re.search(f"(?m){names}", symbols)}
+
+
+@pytest.mark.parametrize("curve", CALLS)
+def test_a_program_links_only_the_curves_that_it_calls(curve):
+    build = Build("cortex-m4")
+    objects = [*compile_library(build), *compile_application(build, [MEMORY_FUNCTIONS])]
+    linked = linked_parts(objects, "init_with_fallback", CALLS[curve])
+    assert linked == {curve, f"{curve} software", "25519 software"}
+
+
+@pytest.mark.full
+def test_the_macros_leave_out_the_software_of_each_curve():
+    macros = [f"-DOCTA_NO_SOFTWARE_{curve.upper()}" for curve in CALLS]
+    sources = [*firmware.library_sources(), MEMORY_FUNCTIONS]
+    objects = compile_application(Build("cortex-m4"), sources, macros)
+    assert linked_parts(objects, "init_with_fallback", sum(CALLS.values(), ())) == set(CALLS)
+
+
 def test_gcc_compiles_it_and_cpp_calls_it(tmp_path):
     program = tmp_path / "program.cpp"
     program.write_text("""
@@ -76,34 +116,49 @@ def test_gcc_compiles_it_and_cpp_calls_it(tmp_path):
     subprocess.run([tmp_path / "program"], check=True)
 
 
-def calls_that_leave_a_trace(device, protected):
+def secret_calls(curve, new, secret, long_secret):
+    """Return each call of `curve` that takes a secret, with its arguments."""
+    output = new(114)
+    if curve.startswith("mote"):
+        key, peer = new("mote_key"), new(bytes(range(32)))
+        return [("mote_load_key", key, CURVES[curve].code, secret), ("mote", output, key, peer)]
+    edwards = ref.EDWARDS[curve]
+    point, exchange, signing = new(edwards.encode(edwards.base)), f"x{curve}", f"ed{curve}"
+    exchange_key, signing_key = new(f"{exchange}_key"), new(f"{signing}_key")
+    name, digest = ("sha512", [output]) if curve == "25519" else ("shake256", [output, 114])
+    state = new(f"{name}_state")
+    return [
+        (f"{exchange}_load_key", exchange_key, secret),
+        (exchange, output, exchange_key, point),
+        (f"{signing}_load_key", signing_key, secret),
+        (f"{signing}_sign", output, signing_key, point, 32, NULL),
+        *([("ed25519_multiply", output, secret, point)] if curve == "25519" else []),
+        (name, *digest, secret, 32),
+        (f"{name}_init", state),
+        (f"{name}_update", state, long_secret, 200),
+        (f"{name}_final", *digest, state),
+    ]
+
+
+def calls_that_leave_a_trace(device, protected, curve="25519"):
     """Name each call whose stack differs, afterwards, between two secrets."""
     library, new = device.library, device.library.new
-    secret, output, point = new(32), new(64), new(ref.encode(ref.BASE))
-    exchange, signing, state = new("x25519_key"), new("ed25519_key"), new("sha512_state")
-    long_secret, randomness = new(200), new(32)
+    secret, long_secret, randomness = new(57), new(200), new(57)
     if protected:
         library.raw("protect_by_counting", device.handle, randomness)
-    calls = [
-        ("x25519_load_key", exchange, secret),
-        ("x25519", output, exchange, point),
-        ("ed25519_load_key", signing, secret),
-        ("ed25519_sign", output, signing, point, 32, NULL),
-        ("ed25519_multiply", output, secret, point),
-        ("sha512", output, secret, 32),
-        ("sha512_init", state),
-        ("sha512_update", state, long_secret, 200),
-        ("sha512_final", output, state),
-    ]
+    calls = secret_calls(curve, new, secret, long_secret)
 
     def residues(byte):
         for block in (secret, long_secret, randomness):
             block.write(byte * block.size)
-        return {name: library.residue(name, device.handle, *rest) for name, *rest in calls}
+        stacks = {}
+        for name, output, *rest in calls:
+            stacks[name] = library.residue(name, device.handle, output, *rest)
+            assert any(output.read()[:20]) or name == "shake256_init", f"{name} failed"
+        return stacks
 
     first, second = residues(b"\x35"), residues(b"\xca")
     assert all(map(any, first.values()))
-    assert not signing.is_zero()  # as it would be if the calls had failed
     return [name for name in first if first[name] != second[name]]
 
 
@@ -125,6 +180,24 @@ def test_the_stack_is_left_the_same_whatever_the_secret(variant, protected):
 )
 def test_the_driver_leaves_the_stack_the_same_too(variant, core, protected):
     assert calls_that_leave_a_trace(Device(EmulatedLibrary(*variant), core), protected) == []
+
+
+@each_protection
+@pytest.mark.parametrize("curve", ["448", "mote255"])
+@pytest.mark.parametrize(
+    "variant", variants("cortex-m4", "rv32im", optimisation="-O2", compiler="gcc")
+)
+def test_nor_does_the_driver_leave_a_trace_on_another_curve(variant, curve, protected):
+    device = Device(EmulatedLibrary(*variant), FakeCore(curve))
+    assert calls_that_leave_a_trace(device, protected, curve) == []
+
+
+@each_protection
+@pytest.mark.parametrize("curve", ["448", "mote255"])
+@pytest.mark.parametrize("variant", ["-Os", "-O2", *variants(optimisation="-O2", compiler="gcc")])
+def test_nor_does_the_software_of_another_curve(variant, curve, protected):
+    with Library((variant,)) if isinstance(variant, str) else EmulatedLibrary(*variant) as library:
+        assert calls_that_leave_a_trace(Device(library), protected, curve) == []
 
 
 def test_a_transport_leaves_no_secret_on_the_stack(tmp_path):

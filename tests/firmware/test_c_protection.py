@@ -14,7 +14,9 @@ from sample_calls import (
     each_operation,
     prepare,
     reads_as,
+    spoil,
     start_exchange,
+    with_source,
 )
 
 from octacurve.rtl import regmap
@@ -42,20 +44,8 @@ def protected(request, library, core):
     return Device(library, core if request.param == "accelerator" else None).protect()
 
 
-def spoil(core, faulty, change):
-    """Pass the outcome and the result of one command to come through `change`."""
-    core.commands.clear()
-    core.tamper = lambda *sound: change(*sound) if len(core.commands) == faulty + 1 else sound
-
-
 def flip(bit):
     return lambda outcome, result: (outcome, to_bytes(to_int(result) ^ 1 << bit))
-
-
-def with_source(library, *first):
-    """Make the source give these, and then sound bytes."""
-    queue, rng = list(first), random.Random(5)
-    library.source = lambda size: queue.pop(0) if queue else rng.randbytes(size)
 
 
 @each_operation

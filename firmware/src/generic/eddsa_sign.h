@@ -19,7 +19,7 @@ octa_status CALL(_load_key)(octa_device *device, signing_key *key, const uint8_t
     octa_task *task = &job.task;
     octa_status status =
         octa_task_open(device, task, key && seed, key ? key->public_key : NULL, SIZE, SCHEME);
-    if (key == NULL || status != OCTA_OK) {
+    if (status != OCTA_OK) {
         return octa_fail(status, key, sizeof *key);
     }
     uint8_t *digest = octa_digest(task, SIZE);
@@ -28,8 +28,9 @@ octa_status CALL(_load_key)(octa_device *device, signing_key *key, const uint8_t
     memcpy(key->scalar, digest, SIZE);
     memcpy(key->prefix, digest + SIZE, SIZE);
     scalar_clamp(key->scalar);
-    status = octa_task_await(task, start_base_multiply(task, key->scalar));
-    octa_wipe_stack();
+    status = start_base_multiply(task, key->scalar);
+    octa_wipe_stack(); /* while the core works */
+    status = octa_task_await(task, status);
     if (status != OCTA_OK) {
         return octa_fail(status, key, sizeof *key);
     }
@@ -92,7 +93,7 @@ static inline octa_status start_signing(octa_device *device, octa_task *task, ui
     const bool valid = options && is_loaded(key) && octa_is_buffer(message, size) &&
                        (options->variant != OCTA_PREHASH_DIGEST || size == PREHASH_SIZE);
     octa_status status = octa_task_open(device, task, valid, signature, 2 * SIZE, SCHEME);
-    if (!valid || status != OCTA_OK) {
+    if (status != OCTA_OK) {
         return status;
     }
     if (options->variant == OCTA_PREHASH) {

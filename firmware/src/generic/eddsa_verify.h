@@ -25,7 +25,9 @@ octa_status CALL(_verify_init)(octa_device *device, eddsa_verifier *verifier,
     verifier->message_size = 0;
     begin(&verifier->challenge, options, verifier->signature);
     hash_absorb(&verifier->challenge, verifier->public_key, SIZE);
-    hash_begin(&verifier->prehash);
+    if (verifier->variant == OCTA_PREHASH) {
+        hash_begin(&verifier->prehash);
+    }
     return OCTA_OK;
 }
 
