@@ -28,8 +28,9 @@ OCTA_NOINLINE static void blind_scalar(uint8_t blinded[3 * OCTA_BYTES],
     }
 }
 
-OCTA_NOINLINE static octa_status exchange(const struct octa_arithmetic *math,
-                                          uint8_t result[OCTA_BYTES], const octa_request *request)
+OCTA_NOINLINE static octa_status exchange_blinded(const struct octa_arithmetic *math,
+                                                  uint8_t result[OCTA_BYTES],
+                                                  const octa_request *request)
 {
     uint8_t blinded[3 * OCTA_BYTES];
     octa_fe scale;
@@ -129,7 +130,7 @@ octa_status octa_start_randomised(octa_task *task, const octa_request *request)
     if (request->command == OCTA_COMMAND_CODE_VERIFY) {
         status = device->protection.inner->start(task, request);
     } else if (request->command == OCTA_COMMAND_CODE_PROTECTED_EXCHANGE) {
-        task->status = exchange(device->arithmetic, octa_result(task), request);
+        task->status = exchange_blinded(device->arithmetic, octa_result(task), request);
     } else {
         task->status = multiply_in_shares(device->arithmetic, octa_result(task), request);
     }

@@ -70,7 +70,7 @@ static octa_status run_any(const octa_request *request, uint8_t *result)
     case OCTA_COMMAND_CODE_VERIFY:
         return octa_scalar_is_reduced(request->scalar) ? run(request, result) : OCTA_BAD_SIGNATURE;
     case OCTA_COMMAND_CODE_PROTECTED_EXCHANGE:
-        return is_random(request->random) ? exchange(&ARITHMETIC, result, request)
+        return is_random(request->random) ? exchange_blinded(&ARITHMETIC, result, request)
                                           : OCTA_NO_RANDOMNESS;
     case OCTA_COMMAND_CODE_PROTECTED_BASE_MULTIPLY:
         request = &fixed_base;
