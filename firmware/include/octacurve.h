@@ -38,7 +38,8 @@ extern "C" {
 #define OCTA_MOTE_MAX_SIZE 32 /* the most that octa_mote_size returns */
 
 typedef enum octa_curve {
-    OCTA_CURVE_25519 = 1,
+    OCTA_NO_CURVE = 0,
+    OCTA_CURVE_25519,
     OCTA_CURVE_448,
     OCTA_CURVE_MOTE159,
     OCTA_CURVE_MOTE191,
@@ -137,7 +138,7 @@ octa_status octa_protect(octa_device *device, octa_random_source source, void *c
 /* True if the device was set up on a core. */
 bool octa_is_accelerated(const octa_device *device);
 
-/* The curve of the device's core. Zero if it has no core, or is not set up. */
+/* The curve of the device's core. OCTA_NO_CURVE if it has no core, or is not set up. */
 octa_curve octa_core_curve(const octa_device *device);
 
 /* Lowers the interrupt line. For the interrupt handler: it takes no lock and never waits. */

@@ -30,8 +30,15 @@ static inline octa_status octa_check(const octa_device *device, bool valid)
     return device->backend != NULL ? OCTA_OK : OCTA_BAD_ARGUMENT;
 }
 
-/* The same for a call of `scheme`, whose curve must be the core's if there is one. */
-octa_status octa_check_scheme(const octa_device *device, bool valid, const octa_scheme *scheme);
+/* OCTA_OK if the device is set up, and has no core or one for the curve of `scheme`. */
+octa_status octa_check_curve(const octa_device *device, const octa_scheme *scheme);
+
+/* Both checks, for a call of `scheme`. */
+static inline octa_status octa_check_scheme(const octa_device *device, bool valid,
+                                            const octa_scheme *scheme)
+{
+    return valid ? octa_check_curve(device, scheme) : OCTA_BAD_ARGUMENT;
+}
 
 /* Zeroes `output`, which may be null, and returns `status`. */
 static inline octa_status octa_fail(octa_status status, void *output, size_t size)

@@ -216,7 +216,7 @@ static octa_status receive(octa_task *task)
     }
 }
 
-/* Mapped registers take secrets straight from memory, but a transport may copy them to its stack. */
+/* Mapped registers take secrets straight from memory, but a transport may copy them to a stack. */
 static void wipe_after_transport(const octa_config *core)
 {
     if (core->read_word != NULL) {
@@ -314,12 +314,12 @@ octa_status octa_init_accelerator(octa_device *device, const octa_config *config
 
 octa_curve octa_core_curve(const octa_device *device)
 {
-    return (octa_curve)(octa_check(device, true) == OCTA_OK ? device->curve : 0);
+    return octa_check(device, true) == OCTA_OK ? (octa_curve)device->curve : OCTA_NO_CURVE;
 }
 
 bool octa_is_accelerated(const octa_device *device)
 {
-    return octa_core_curve(device) != 0;
+    return octa_core_curve(device) != OCTA_NO_CURVE;
 }
 
 octa_status octa_acknowledge_interrupt(octa_device *device)

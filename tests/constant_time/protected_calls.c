@@ -29,7 +29,7 @@ static void set_up(subject *s, const uint8_t *secret, uintptr_t core)
     (void)octa_protect(&s->device, draw_from_secret, s);
 }
 
-octa_status exchange(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
+octa_status agree(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
 {
     subject s;
     curve_exchange_key key;

@@ -14,7 +14,7 @@ static octa_device device_at(uintptr_t core)
     return device;
 }
 
-octa_status exchange(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
+octa_status agree(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
 {
     octa_device device = device_at(core);
     curve_exchange_key key;

@@ -37,8 +37,8 @@ def modulo_order(secret):
 
 
 PLAIN = [
-    ("exchange", PEER, lambda secret: reference.x25519(secret, PEER)),
-    ("exchange", None, lambda secret: reference.x25519(secret, to_bytes(9))),
+    ("agree", PEER, lambda secret: reference.x25519(secret, PEER)),
+    ("agree", None, lambda secret: reference.x25519(secret, to_bytes(9))),
     ("sign", None, signatures),
     ("multiply", POINT, lambda secret: reference.ed25519_mul(secret, POINT)),
     ("base_multiply", None, lambda secret: reference.ed25519_mul(secret, BASE)),
@@ -46,7 +46,7 @@ PLAIN = [
     ("sha512", None, lambda secret: hashlib.sha512(secret).digest()),
 ]
 PROTECTED = [
-    ("exchange", PEER, lambda secret: reference.x25519(secret, PEER)),
+    ("agree", PEER, lambda secret: reference.x25519(secret, PEER)),
     ("sign", None, lambda secret: signatures(secret)[:96]),
     ("multiply", POINT, lambda secret: reference.ed25519_mul(secret, POINT)),
 ]

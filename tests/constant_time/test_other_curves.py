@@ -32,7 +32,7 @@ def modulo_order(secret):
 def check(build, file, curve, secrets, core=None):
     reference = MONTGOMERY[curve]
     size = reference.size
-    calls = [("exchange", PEER, lambda secret: reference.exchange(secret[:size], PEER[:size]))]
+    calls = [("agree", PEER, lambda secret: reference.exchange(secret[:size], PEER[:size]))]
     if curve == "448":
         count = 3 if file == "secret_calls.c" else 1
         calls.append(("sign", None, lambda secret: signatures(secret, count)))

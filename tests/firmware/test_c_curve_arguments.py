@@ -132,8 +132,8 @@ def test_a_shorter_mote_key_leaves_nothing_of_a_longer_one(library):
 def test_the_header_numbers_the_curves_as_the_core_does():
     header = (firmware.INCLUDE_DIRS[0] / "octacurve.h").read_text()
     body = re.search(r"enum octa_curve {(.*?)}", header, re.DOTALL)[1]
-    [first] = re.findall(r"= (\d+)", body)
-    numbered = enumerate(re.findall(r"OCTA_CURVE_(\w+)", body), int(first))
+    assert re.findall(r"(\w+) = (\d+)", body) == [("OCTA_NO_CURVE", "0")]
+    numbered = enumerate(re.findall(r"OCTA_CURVE_(\w+)", body), 1)
     assert {name.lower(): code for code, name in numbered} == {
         name: curve.code for name, curve in CURVES.items()
     }

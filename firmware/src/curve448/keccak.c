@@ -3,8 +3,8 @@
 #include "octacurve_keccak_constants.h"
 #include "shake256.h"
 
-/* By a constant, since a 32-bit CPU would call a library for any other. */
-#define ROTATE(lane, by) ((lane) << (by) | (lane) >> (64 - (by)) % 64)
+/* By a literal, since a 32-bit CPU would call a library for any other. */
+#define ROTATE(lane, by) ((lane) << by##U | (lane) >> (64U - by##U) % 64U)
 
 /* Gives what theta adds to each column. */
 static void theta(uint64_t effect[5], const uint64_t lane[25])
