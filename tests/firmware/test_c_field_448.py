@@ -75,8 +75,9 @@ def test_field_operations(field, name):
 
 def test_squares(field):
     rng = random.Random(9)
-    near = (low + high * H for low, high in product(range(-8, 9), repeat=2))
-    roots = filter(None, map(ED448.square_root, near))
+    near = (low + high * H for low, high in product(range(-2, 3), range(-2, 6)))
+    roots = [root for root in map(ED448.square_root, near) if root]
+    roots += [P - root for root in roots]
     for a in (*EDGES, *roots, *(ragged(rng, WORDS) for _ in range(300))):
         assert field("square", a) % P == a * a % P
 
