@@ -6,7 +6,7 @@
 
 static inline octa_task *octa_task_of(octa_job *job)
 {
-    return job != NULL ? &job->task : NULL;
+    return (octa_task *)job; /* its first member. GCC would take &job->task to have no room */
 }
 
 /* Checks the arguments and prepares the task to deliver `size` bytes of its result to `output`. */
