@@ -354,13 +354,14 @@ def requests_of(family, curve="25519"):
 def random_requests(seed, curve="25519"):
     """Return one request of each kind that the curve has."""
     rng = random.Random(seed)
-    requests = [_exchange(rng, curve)]
-    if curve == "25519":
-        point = ref.add(multiply(rng.randrange(L), BASE), rng.choice(TORSION))
-        requests.append(Ed25519Mul(rng.randbytes(32), encode(point)))
-    if curve in EDWARDS:
-        context = rng.randbytes(rng.choice((0, 1, 255)))
-        secret, message = rng.randbytes(EDWARDS[curve].size), rng.randbytes(rng.randrange(300))
-        signing = SIGNS[curve](secret, message, context, prehash=rng.random() < 0.5)
-        requests += [PUBLICS[curve](secret), signing, verification_of(signing, expected(signing))]
-    return requests
+    if curve not in EDWARDS:
+        return [_exchange(rng, curve)]
+    context = rng.randbytes(rng.choice((0, 1, 255)))
+    message = rng.randbytes(rng.randrange(300))
+    secret = rng.randbytes(EDWARDS[curve].size)
+    signing = SIGNS[curve](secret, message, context, prehash=rng.random() < 0.5)
+    signatures = [PUBLICS[curve](secret), signing, verification_of(signing, expected(signing))]
+    if curve != "25519":
+        return [_exchange(rng, curve), *signatures]
+    point = ref.add(multiply(rng.randrange(L), BASE), rng.choice(TORSION))
+    return [_exchange(rng, curve), Ed25519Mul(rng.randbytes(32), encode(point)), *signatures]

@@ -3,6 +3,7 @@
 import pytest
 
 from octacurve.cli import run_command
+from octacurve.rtl.curves import CURVES
 
 PROGRAM = """
 #include "platform.h"
@@ -34,6 +35,21 @@ def test_output_status_and_warnings_follow_an_edit_to_any_included_file(folder, 
         printed = capfd.readouterr()
         assert printed.out == "hi"
         assert "unused variable" in printed.err
+
+
+@pytest.mark.full
+def test_the_core_has_the_curve_that_is_asked_for(folder):
+    (folder / "main.c").write_text("""
+        #include "octacurve.h"
+        #include "platform.h"
+        int main(void)
+        {
+            const octa_config config = {.base = platform_core_address()};
+            octa_device device;
+            return octa_init_accelerator(&device, &config) ? 0 : (int)octa_core_curve(&device);
+        }
+    """)
+    assert run_command(["run", "main.c", "--curve", "mote159"]) == CURVES["mote159"].code
 
 
 def test_compiler_error_is_shown(folder, capfd):

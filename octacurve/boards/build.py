@@ -15,7 +15,7 @@ from .catalogue import Ecp5Board, ZynqBoard
 from .clocks import choose_clock
 from .vivado import write_project
 
-_DEFAULT_MHZ_448 = 100  # its core is slower than the others
+_DEFAULT_MHZ_448 = 100  # its core has a lower bar for its clock than that of 25519
 
 
 def build_for_board(

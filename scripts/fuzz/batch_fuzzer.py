@@ -5,13 +5,14 @@ import json
 import random
 import re
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 _INSTRUMENTED = ["octacurve.batch", "octacurve.request_json", "octacurve.sim.target"]
 _KEY = bytes(range(0xA0, 0xC0)).hex()
 _LONG_KEY = bytes(range(0xA0, 0xD9)).hex()
 _STRINGS = {"message": "0102", "context": "ff", "prehash": True}
-_REQUESTS = (
+_REQUESTS: tuple[Mapping[str, object], ...] = (
     {"op": "x25519", "scalar": _KEY, "u": _KEY},
     {"op": "ed25519_public", "seed": _KEY},
     {"op": "ed25519_mul", "scalar": _KEY, "point": "00" * 32},

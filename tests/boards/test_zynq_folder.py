@@ -113,6 +113,15 @@ def test_the_overlay_compiles_and_applies(folder, tmp_path):
     assert get("assigned-clock-rates") == ["100000000"]
 
 
+@pytest.mark.full
+def test_the_program_is_for_the_cores_curve(tmp_path):
+    options = ["--board", "pynq-z2", "--profile", "compact", "--curve", "448"]
+    assert run_command(["build", *options, "-o", str(tmp_path)]) == 0
+    run_program("make", "-C", tmp_path / "software", f"CC={tool('gcc')}", "CFLAGS=-O0 -Werror")
+    assert b"Ed448 signing" in (tmp_path / "software" / "compare").read_bytes()
+    assert "compact-448" in (tmp_path / "octacurve.v").read_text()
+
+
 def test_the_program_builds_from_its_own_folder(folder):
     """For the host. cocotb_tests/test_axi.py builds it for the Cortex-A9, and runs it."""
     flags = "CFLAGS=-O0 -Wall -Wextra -Werror"
