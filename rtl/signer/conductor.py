@@ -54,7 +54,9 @@ class Conductor(wiring.Component):
         m = Module()
         steps, entries = _lay_out()
         words = [_encode(*numbered) for numbered in enumerate(steps)]
-        m.submodules.steps = rom = Memory(shape=Step.size, depth=len(words), init=words)
+        # A block RAM would swallow `current`, and its own output is too slow.
+        rom = Memory(shape=Step.size, depth=len(words), init=words, attrs={"rom_style": "logic"})
+        m.submodules.steps = rom
         fetch, address = rom.read_port(domain="comb"), Signal(range(len(words)))
         m.d.comb += [fetch.addr.eq(address), self.step.eq(register(m, fetch.data, "current"))]
 
