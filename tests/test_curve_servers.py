@@ -10,8 +10,8 @@ from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.sim import protocol
 from octacurve.sim.cortex_m import CortexMBoard, link_for_board
 from octacurve.sim.cpu_targets import cpu_target
-from octacurve.sim.cross_compile import CPUS, Build, compile_application, compile_library
-from octacurve.sim.errors import RequestError
+from octacurve.sim.cross_compile import APPS, CPUS, Build, compile_application, compile_library
+from octacurve.sim.errors import RequestError, ToolError
 from octacurve.sim.frames import DELIMITER
 from octacurve.sim.server import SERVER_SOURCES
 from octacurve.sim.target import Ed448Sign
@@ -66,6 +66,18 @@ def test_boundaries_in_software(curve):
 def test_longest_ed448_message_and_context():
     request = Ed448Sign(bytes(range(57)), bytes(range(256)) * 256, b"c" * 255)
     check([request], "cortex-m3", "software", protect=True)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("curve", ["448", *MOTES])
+def test_the_self_test_passes(curve):
+    build, profile = Build("cortex-m4"), as_profile(FAST, curve)
+    flags = [protocol.curve_flag(profile.curve), "-DTICKS_PER_MICROSECOND=1U"]
+    app = compile_application(build, [APPS / "compare.c", APPS / "self_test.c"], flags)
+    program = link_for_board(build, [*compile_library(build), *app])
+    with closing(CortexMBoard(build.cpu, program, profile, 10**9)) as board:
+        with pytest.raises(ToolError, match="halted with status 0"):
+            board.exchange(b"", 10_000)
 
 
 @pytest.mark.parametrize(
