@@ -5,9 +5,9 @@ import random
 import struct
 
 import cocotb
-from bench_core import base_multiple
 from bus_masters import DEVICES, WHOLE_WORD, Transfer
 from cocotb.simtime import get_sim_time
+from under_test import base_multiple
 from wishbone import PERIOD
 
 from octacurve.rtl import regmap

@@ -4,9 +4,10 @@ import os
 import random
 
 import cocotb
-from bench_core import ABORTED, ZERO, base_multiple, known_answer
+from bench_core import ABORTED, known_answer
 from cocotb.clock import Clock
 from cocotb.triggers import FallingEdge
+from under_test import ZERO, base_multiple
 from wishbone import Device
 
 from octacurve.rtl import regmap

@@ -4,23 +4,23 @@ import os
 import random
 
 import cocotb
-from bench_core import ZERO, known_answer, ready
+from bench_core import known_answer, ready
+from under_test import BUILD, CURVE, MAP, SIZE, ZERO
 
 from octacurve.rtl import regmap
 from octacurve.rtl.commands import compile_commands
-from octacurve.rtl.profiles import PROFILES
 from octacurve.rtl.regmap import Command, Outcome
 
-MICROCODE = compile_commands(PROFILES[os.environ["PROFILE"]])
+MICROCODE = compile_commands(BUILD)
 EVERY_CYCLE = bool(int(os.environ["EVERY_CYCLE"]))
-LADDER_STEP = MICROCODE.cycles(Command.EXCHANGE) // 255
+LADDER_STEP = MICROCODE.cycles(Command.EXCHANGE) // CURVE.bits
 
 
 def moments():
     """One ladder step takes every pipeline through every state."""
     opening = range(2 * LADDER_STEP)
     cycles = list(opening) if EVERY_CYCLE else random.sample(opening, 4)
-    anywhere = [(command, random.randrange(MICROCODE.cycles(command))) for command in Command]
+    anywhere = [(code, random.randrange(MICROCODE.cycles(code))) for code in MAP.commands]
     return [(Command.EXCHANGE, cycle) for cycle in cycles] + anywhere
 
 
@@ -29,7 +29,7 @@ def moments():
 async def recovers(dut, how):
     device = await ready(dut)
     for command, cycle in moments():
-        await device.start(command, **{op.name: random.randbytes(32) for op in regmap.OPERANDS})
+        await device.start(command, **{op.name: random.randbytes(SIZE) for op in regmap.OPERANDS})
         await device.pause(cycle)
         if how == "abort":
             await device.write(regmap.ABORT, 1)

@@ -4,10 +4,11 @@ from itertools import accumulate, product
 import blocks
 import cocotb
 from operands import awkward, edge_values, effort, join, runs_of_ones, split
+from under_test import BUILD, P
 
 from octacurve.rtl.modmul.plan import SMALL_BITS, X_DELAY
 
-P, PLAN = blocks.ARITHMETIC[blocks.configuration()]
+PLAN = BUILD.plan
 ELEMENT, LIMIT = PLAN.element, PLAN.element.limit
 EDGES = edge_values(P, LIMIT, ELEMENT.word_bits)
 COUNT = 120 * effort()

@@ -3,10 +3,9 @@ import random
 import blocks
 import cocotb
 from operands import join, split
+from under_test import BUILD
 
-from octacurve.rtl.profiles import PROFILES
-
-ELEMENT = PROFILES[blocks.configuration()].plan.element
+ELEMENT = BUILD.plan.element
 LANES = ELEMENT.word_bits // 32
 ONES = (1 << ELEMENT.bits) - 1
 LATENCY = 3
@@ -38,7 +37,7 @@ async def both_ports_read_every_register(dut):
         assert await read(dut, ports, a, b) == (values[a], values[b])
     assert await read(dut, ports, 1, 2, a_zero=1, b_invert=1) == (0, values[2] ^ ONES)
     assert await read(dut, ports, 1, 2, b_zero=1) == (values[1], 0)
-    for address, constant in blocks.ROM.items():
+    for address, constant in blocks.rom(ELEMENT).items():
         assert await read(dut, ports, 5, blocks.ROM_SELECT | address) == (values[5], constant)
 
 

@@ -4,16 +4,16 @@ import blocks
 import cocotb
 from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
+from under_test import BUILD, EDDSA
 
 from octacurve.rtl.commands import compile_commands
-from octacurve.rtl.profiles import PROFILES
 from octacurve.rtl.regmap import Command
 
-MICROCODE = compile_commands(PROFILES[blocks.configuration()])
+MICROCODE = compile_commands(BUILD)
 
 
 @cocotb.test()
-@cocotb.parametrize(command=[Command.WIPE, Command.VERIFY])
+@cocotb.parametrize(command=[Command.WIPE, Command.VERIFY if EDDSA else Command.EXCHANGE])
 async def follows_the_listing_cycle_for_cycle(dut, command):
     """Verification has every kind of jump."""
     ports = await blocks.start(dut, "sequencer")

@@ -1,49 +1,48 @@
-"""Every block, in every configuration under test, side by side in one model."""
+"""The blocks of several builds, side by side in one model."""
 
-import os
 from types import SimpleNamespace
 
 from amaranth.back import verilog
 from amaranth.hdl import Module, Signal, Value
 from amaranth.lib.wiring import In
+from builds import EVERY_BUILD
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge
+from under_test import BUILD
 
 from octacurve.rtl.addsub import AddSub
 from octacurve.rtl.commands import compile_commands
-from octacurve.rtl.field import ElementFormat, Field
 from octacurve.rtl.modmul.multiplier import Multiplier
-from octacurve.rtl.modmul.plan import Plan
-from octacurve.rtl.profiles import PROFILES
 from octacurve.rtl.regfile import RegisterFile
 from octacurve.rtl.selector import Selector
 from octacurve.rtl.sequencer import Sequencer
 
-# The primes are spelt out again, so that a bench never takes its modulus from the RTL.
-FIELDS = {
-    "25519": (2**255 - 19, Field(255, ((19, 0),))),
-    "448": (2**448 - 2**224 - 1, Field(448, ((1, 0), (1, 224)))),
-    "159": (2**159 - 91, Field(159, ((91, 0),))),
-}
-ARITHMETIC = {
-    f"{name}_{profile.name}": (p, Plan(ElementFormat(field, profile.word_bits), profile.digits))
-    for name, (p, field) in FIELDS.items()
-    for profile in PROFILES.values()
-}
 TAG_BITS = 6
-ROM = {0: 2**255 - 19, 1: 0x0123456789ABCDEF * (2**192 + 2**96 + 1), 17: 2**256 - 1}
 ROM_SELECT = 1 << 6
 FLUSH_CYCLES = 256
 
 
-def generate():
+def rom(element):
+    pattern = 0x0123456789ABCDEF * (2 ** (element.bits - 64) + 2 ** (element.bits // 3) + 1)
+    return {0: element.field.p, 1: pattern % (1 << element.bits), 17: (1 << element.bits) - 1}
+
+
+def _name(unit, build):
+    return f"{unit}_{build.curve.name}_{build.name}"
+
+
+def generate(arithmetic, others):
+    """The builds in `arithmetic` get a multiplier and an add/sub; those in `others`, the rest."""
     units = {"selector": Selector()}
-    for name, (_, plan) in ARITHMETIC.items():
-        units[f"multiplier_{name}"] = Multiplier(plan, TAG_BITS)
-        units[f"addsub_{name}"] = AddSub(plan.element)
-    for name, profile in PROFILES.items():
-        units[f"regfile_{name}"] = RegisterFile(profile.plan.element, ROM, ROM_SELECT.bit_length())
-        units[f"sequencer_{name}"] = Sequencer(compile_commands(profile))
+    for build in map(EVERY_BUILD.get, arithmetic):
+        units[_name("multiplier", build)] = Multiplier(build.plan, TAG_BITS)
+        units[_name("addsub", build)] = AddSub(build.plan.element)
+    for build in map(EVERY_BUILD.get, others):
+        element = build.plan.element
+        units[_name("regfile", build)] = RegisterFile(
+            element, rom(element), ROM_SELECT.bit_length()
+        )
+        units[_name("sequencer", build)] = Sequencer(compile_commands(build))
 
     m, ports = Module(), []
     for name, unit in units.items():
@@ -56,13 +55,9 @@ def generate():
     return verilog.convert(m, name="blocks", ports=ports, emit_src=False)
 
 
-def configuration():
-    return os.environ["CONFIGURATION"]
-
-
 async def start(dut, unit):
     """Reset the model and return the ports of `unit`. Benches act on falling edges."""
-    prefix = f"{unit}_{configuration()}_" if configuration() else f"{unit}_"
+    prefix = "selector_" if unit == "selector" else f"{_name(unit, BUILD)}_"
     ports = {
         name.removeprefix(prefix): port for name, port in dut._items() if name.startswith(prefix)
     }

@@ -7,7 +7,6 @@ from cocotb_tools import config
 from cocotb_tools.runner import get_results, get_runner
 
 from octacurve import rtl
-from octacurve.rtl.profiles import PROFILES
 from octacurve.rtl.verilog import generate_verilog
 from octacurve.sim.cache import cached
 from octacurve.sim.verilator import verilate
@@ -33,15 +32,13 @@ def build_model(top, generate, key=(), optimisation="-O2"):
     return verilate(top, top, [folder / "top.v", main], flags)
 
 
-def core_model(profile, bus="wishbone", core_clock=False):
-    top = f"bench_{profile}_{bus.replace('-', '_')}{'_two_clocks' * core_clock}"
-    return build_model(
-        top, lambda: generate_verilog(PROFILES[profile], bus, top, core_clock=core_clock)
-    )
+def core_model(build, bus="wishbone", core_clock=False):
+    top = f"bench_{build.label}_{bus}{'_two_clocks' * core_clock}".replace("-", "_")
+    return build_model(top, lambda: generate_verilog(build, bus, top, core_clock=core_clock))
 
 
 def run_bench(model, bench, folder, **settings):
-    """Run every test of module `bench`. `settings` reach it as environment variables."""
+    """Run every test of `bench`, a module or several. `settings` become environment variables."""
     results = get_runner("verilator").test(
         test_module=bench,
         hdl_toplevel=model.name,

@@ -1,39 +1,55 @@
 """Runs each cocotb bench in each of its configurations."""
 
+from functools import cache
 from pathlib import Path
 
 import blocks
 import pytest
+from builds import SAMPLE, builds
 from simulator import build_model, core_model, run_bench
 
 from octacurve.rtl.profiles import PROFILES
+from octacurve.sim.reference import EDWARDS
+
+FAST = PROFILES["fast"]
+# The blocks are in two models, and `make test` compiles only the first. mote255 has 25519's field.
+QUICK_ARITHMETIC = [*PROFILES, "fast-448", "compact-448", "fast-mote159", "compact-mote159"]
+MORE_ARITHMETIC = ["fast-mote191", "compact-mote191", "fast-mote223", "compact-mote223"]
 
 
-@pytest.fixture(scope="module")
-def all_blocks():
-    return build_model("blocks", blocks.generate, [Path(blocks.__file__)], optimisation="-O1")
+@cache
+def blocks_model(is_quick):
+    more_blocks = [label for label in SAMPLE if label not in PROFILES]
+    chosen = (QUICK_ARITHMETIC, [*PROFILES]) if is_quick else (MORE_ARITHMETIC, more_blocks)
+    key = [Path(blocks.__file__), repr(chosen)]
+    return build_model("blocks", lambda: blocks.generate(*chosen), key, optimisation="-O1")
 
 
 @pytest.mark.parametrize("effort", [1, pytest.param(20, marks=pytest.mark.full)])
-@pytest.mark.parametrize("configuration", blocks.ARITHMETIC)
+@pytest.mark.parametrize(
+    "build", builds(QUICK_ARITHMETIC + MORE_ARITHMETIC, quick=QUICK_ARITHMETIC)
+)
 @pytest.mark.parametrize("unit", ["multiplier", "addsub"])
-def test_arithmetic(all_blocks, tmp_path, unit, configuration, effort):
-    run_bench(all_blocks, f"bench_{unit}", tmp_path, configuration=configuration, effort=effort)
+def test_arithmetic(tmp_path, unit, build, effort):
+    model = blocks_model(build.label in QUICK_ARITHMETIC)
+    run_bench(model, f"bench_{unit}", tmp_path, build_label=build.label, effort=effort)
 
 
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("build", builds(SAMPLE, quick=PROFILES))
 @pytest.mark.parametrize("unit", ["regfile", "sequencer"])
-def test_block(all_blocks, tmp_path, unit, profile):
-    run_bench(all_blocks, f"bench_{unit}", tmp_path, configuration=profile)
+def test_block(tmp_path, unit, build):
+    model = blocks_model(build.label in PROFILES)
+    run_bench(model, f"bench_{unit}", tmp_path, build_label=build.label)
 
 
-def test_selector(all_blocks, tmp_path):
-    run_bench(all_blocks, "bench_selector", tmp_path, configuration="")
+def test_selector(tmp_path):
+    run_bench(blocks_model(True), "bench_selector", tmp_path)
 
 
-@pytest.mark.parametrize(("profile", "digits"), [("fast", 5), ("compact", 1)])
-def test_core(tmp_path, profile, digits):
-    run_bench(core_model(profile), "bench_core", tmp_path, digits=digits)
+@pytest.mark.parametrize("build", builds(SAMPLE, quick=PROFILES))
+def test_core(tmp_path, build):
+    benches = ["bench_core", *["bench_edwards"] * (build.curve.name in EDWARDS)]
+    run_bench(core_model(build), benches, tmp_path, build_label=build.label)
 
 
 @pytest.mark.parametrize(
@@ -42,13 +58,17 @@ def test_core(tmp_path, profile, digits):
 )
 def test_crossing(tmp_path, core_period):
     """The bus's period is 1000."""
-    run_bench(
-        core_model("fast", core_clock=True), "bench_crossing", tmp_path, core_period=core_period
-    )
+    model = core_model(FAST, core_clock=True)
+    run_bench(model, "bench_crossing", tmp_path, build_label=FAST.label, core_period=core_period)
 
 
-@pytest.mark.parametrize("every_cycle", [0, pytest.param(1, marks=pytest.mark.full)])
-@pytest.mark.parametrize("profile", ["fast", pytest.param("compact", marks=pytest.mark.full)])
-def test_interruption(tmp_path, profile, every_cycle):
-    model = core_model(profile)
-    run_bench(model, "bench_interruption", tmp_path, profile=profile, every_cycle=every_cycle)
+@pytest.mark.parametrize("build", builds(SAMPLE, quick=["fast"]))
+def test_interruption(tmp_path, build):
+    model = core_model(build)
+    run_bench(model, "bench_interruption", tmp_path, build_label=build.label, every_cycle=0)
+
+
+@pytest.mark.parametrize("build", builds(PROFILES))
+def test_interruption_in_every_cycle(tmp_path, build):
+    model = core_model(build)
+    run_bench(model, "bench_interruption", tmp_path, build_label=build.label, every_cycle=1)

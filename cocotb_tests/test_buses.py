@@ -19,11 +19,11 @@ PROFILE = PROFILES["compact"]
 
 @pytest.mark.parametrize("bus", BUSES)
 def test_bus(tmp_path, bus):
-    run_bench(core_model(PROFILE.name, bus), "bench_bus", tmp_path, bus=bus)
+    run_bench(core_model(PROFILE, bus), "bench_bus", tmp_path, bus=bus)
 
 
 def test_axi4_lite_channels(tmp_path):
-    run_bench(core_model(PROFILE.name, "axi4-lite"), "bench_axi4lite", tmp_path)
+    run_bench(core_model(PROFILE, "axi4-lite"), "bench_axi4lite", tmp_path)
 
 
 @pytest.mark.full

@@ -5,6 +5,7 @@ import struct
 from cocotb.clock import Clock
 from cocotb.simtime import get_sim_time
 from cocotb.triggers import FallingEdge, RisingEdge, Timer, with_timeout
+from under_test import MAP
 
 from octacurve.rtl import regmap
 from octacurve.rtl.regmap import Outcome
@@ -49,7 +50,9 @@ class Device:
         return answer
 
     async def write(self, register, value):
-        words = struct.unpack(f"<{register.words}I", value) if isinstance(value, bytes) else [value]
+        words = (
+            struct.unpack(f"<{MAP.operand_words}I", value) if isinstance(value, bytes) else [value]
+        )
         for address, word in enumerate(words, register.address):
             await self.access(address, int(word))
 
@@ -63,7 +66,7 @@ class Device:
         }
 
     async def result(self):
-        words = [await self.access(regmap.RESULT.address + n) for n in range(regmap.RESULT.words)]
+        words = [await self.access(regmap.RESULT.address + n) for n in range(MAP.operand_words)]
         return struct.pack(f"<{len(words)}I", *words)
 
     async def poll(self):

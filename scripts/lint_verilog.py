@@ -1,4 +1,4 @@
-"""Run Verilator's lint on the Verilog of every profile and bus."""
+"""Run Verilator's lint on the Verilog of every build, and of every bus."""
 
 import sys
 import tempfile
@@ -6,22 +6,26 @@ from itertools import product
 from pathlib import Path
 
 from octacurve.rtl.component import BUSES
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.curves import CURVE25519, CURVES
+from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.rtl.verilog import generate_verilog
 from octacurve.sim.errors import UserError
 from octacurve.sim.toolchain import run_tool
 
 
 def main() -> None:
-    for profile, bus in product(PROFILES.values(), BUSES):
+    for curve, name, bus in product(CURVES, PROFILES, BUSES):
+        profile = as_profile(name, curve)
+        if profile.curve != CURVE25519 and bus != "wishbone":  # no adaptor depends on the curve
+            continue
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "octacurve.v")
             file.write_text(generate_verilog(profile, bus))
             try:
                 run_tool("verilator", "--lint-only", file)
             except UserError as error:
-                sys.exit(f"{profile.name}, {bus}: {error}")
-        print(f"{profile.name}, {bus}: no warnings")
+                sys.exit(f"{profile.label}, {bus}: {error}")
+        print(f"{profile.label}, {bus}: no warnings")
 
 
 if __name__ == "__main__":

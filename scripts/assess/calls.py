@@ -4,10 +4,9 @@ from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
-from octacurve.rtl.curves import CURVE25519
 from octacurve.sim import reference as ref
 
-_SIZE = 32
+_MESSAGE_SIZE = 32
 
 
 class Call(NamedTuple):
@@ -16,66 +15,74 @@ class Call(NamedTuple):
     output: bytes | None  # None for a signature that must be refused
 
 
-def sign(rng: Random) -> Call:
-    inputs = rng.randbytes(_SIZE), rng.randbytes(_SIZE)
-    return Call("ed25519_sign", inputs, ref.ed25519_sign(*inputs))
+class ExchangeCalls:
+    def __init__(self, curve: ref.Montgomery, rng: Random) -> None:
+        self._curve, self._rng = curve, rng
+
+    def exchange(self) -> Call:
+        inputs = self._rng.randbytes(self._curve.size), self._rng.randbytes(self._curve.size)
+        return Call("exchange", inputs, self._curve.exchange(*inputs))
+
+    def public_key(self) -> Call:
+        curve = self._curve
+        secret = self._rng.randbytes(curve.size)
+        public = curve.exchange(secret, curve.to_bytes(curve.base_u))
+        return Call("exchange_public", (secret,), public)
 
 
-def load_key(rng: Random) -> Call:
-    seed = rng.randbytes(_SIZE)
-    return Call("ed25519_public", (seed,), ref.ed25519_public(seed))
+class EdwardsCalls:
+    def __init__(self, curve: ref.Edwards, rng: Random) -> None:
+        self._curve, self._rng = curve, rng
 
+    def sign(self) -> Call:
+        inputs = self._secret(), self._message()
+        return Call("sign", inputs, self._curve.sign(*inputs))
 
-def exchange(rng: Random) -> Call:
-    inputs = rng.randbytes(_SIZE), rng.randbytes(_SIZE)
-    return Call("x25519", inputs, ref.x25519(*inputs))
+    def load_key(self) -> Call:
+        seed = self._secret()
+        return Call("load_key", (seed,), self._curve.public(seed))
 
+    def multiply(self) -> Call:
+        """The library has this call for Ed25519 alone."""
+        inputs = self._secret(), self._curve.public(self._secret())
+        return Call("multiply", inputs, self._curve.mul(*inputs))
 
-def exchange_public_key(rng: Random) -> Call:
-    secret = rng.randbytes(_SIZE)
-    return Call("x25519_public", (secret,), ref.x25519(secret, ref.to_bytes(CURVE25519.base_u)))
+    def good_signature(self) -> Call:
+        return self._verify(*self._signed())
 
+    def wrong_message(self) -> Call:
+        public, _, signature = self._signed()
+        return self._verify(public, self._message(), signature)
 
-def multiply(rng: Random) -> Call:
-    inputs = rng.randbytes(_SIZE), ref.ed25519_public(rng.randbytes(_SIZE))
-    return Call("ed25519_mul", inputs, ref.ed25519_mul(*inputs))
+    def with_s(self, change: Callable[[int], int]) -> Call:
+        public, message, signature = self._signed()
+        r, s = signature[: self._curve.size], ref.to_int(signature[self._curve.size :])
+        return self._verify(public, message, r + self._curve.to_bytes(change(s)))
 
+    def s_one_bit_off(self) -> Call:
+        bits = self._curve.order.bit_length() - 1
+        return self.with_s(lambda s: s ^ 1 << self._rng.randrange(bits))
 
-def _verify(public: bytes, message: bytes, signature: bytes) -> Call:
-    is_valid = ref.ed25519_verify(public, message, signature)
-    return Call("ed25519_verify", (public, message, signature), b"" if is_valid else None)
+    def s_plus_l(self) -> Call:
+        return self.with_s(lambda s: s + self._curve.order)
 
+    def small_order_key(self) -> Call:
+        """With the neutral point as the key, R = S * B satisfies the equation for any message."""
+        curve = self._curve
+        s = self._rng.randrange(curve.order)
+        signature = curve.encode(curve.multiply(s, curve.base)) + curve.to_bytes(s)
+        return self._verify(curve.encode(ref.NEUTRAL), self._message(), signature)
 
-def _signed(rng: Random) -> tuple[bytes, bytes, bytes]:
-    seed, message = rng.randbytes(_SIZE), rng.randbytes(_SIZE)
-    return ref.ed25519_public(seed), message, ref.ed25519_sign(seed, message)
+    def _secret(self) -> bytes:
+        return self._rng.randbytes(self._curve.size)
 
+    def _message(self) -> bytes:
+        return self._rng.randbytes(_MESSAGE_SIZE)
 
-def with_s(rng: Random, change: Callable[[int], int]) -> Call:
-    public, message, signature = _signed(rng)
-    s = change(ref.to_int(signature[_SIZE:]))
-    return _verify(public, message, signature[:_SIZE] + ref.to_bytes(s))
+    def _signed(self) -> tuple[bytes, bytes, bytes]:
+        seed, message = self._secret(), self._message()
+        return self._curve.public(seed), message, self._curve.sign(seed, message)
 
-
-def good_signature(rng: Random) -> Call:
-    return _verify(*_signed(rng))
-
-
-def wrong_message(rng: Random) -> Call:
-    public, _, signature = _signed(rng)
-    return _verify(public, rng.randbytes(_SIZE), signature)
-
-
-def s_one_bit_off(rng: Random) -> Call:
-    return with_s(rng, lambda s: s ^ 1 << rng.randrange(ref.L.bit_length() - 1))
-
-
-def s_plus_l(rng: Random) -> Call:
-    return with_s(rng, lambda s: s + ref.L)
-
-
-def small_order_key(rng: Random) -> Call:
-    """With the neutral point as the key, R = S * B satisfies the equation for any message."""
-    s = rng.randrange(ref.L)
-    signature = ref.encode(ref.multiply(s, ref.BASE)) + ref.to_bytes(s)
-    return _verify(ref.encode(ref.NEUTRAL), rng.randbytes(_SIZE), signature)
+    def _verify(self, public: bytes, message: bytes, signature: bytes) -> Call:
+        is_valid = self._curve.verify(public, message, signature)
+        return Call("verify", (public, message, signature), b"" if is_valid else None)

@@ -6,10 +6,12 @@ from random import Random
 from typing import NamedTuple
 
 from benchmark.figures import Figures
+from octacurve.rtl.curves import CURVE25519, Curve
 from octacurve.rtl.profiles import Profile
 from octacurve.sim.cache import progress
+from octacurve.sim.reference import EDWARDS, MONTGOMERY
 
-from . import calls
+from .calls import Call, EdwardsCalls, ExchangeCalls
 from .injector import Aftermath, Flip, inject
 from .netlist import Kind, Signal
 from .outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect
@@ -20,25 +22,34 @@ _TURNS = (CONTROL, DATA, CONTROL, RAM)
 _WIDEST_CONTROL = 8
 _FLIPS_PER_INPUT = 100
 
-# Each call, with its share of the flips in twentieths.
-MIX: dict[str, tuple[Callable[[Random], calls.Call], int]] = {
-    "Sign": (calls.sign, 6),
-    "Verify: wrong message": (calls.wrong_message, 1),
-    "Verify: S one bit off": (calls.s_one_bit_off, 2),
-    "Verify: S + L": (calls.s_plus_l, 2),
-    "Verify: key of small order": (calls.small_order_key, 2),
-    "Verify: good signature": (calls.good_signature, 1),
-    "X25519": (calls.exchange, 2),
-    "X25519 public key": (calls.exchange_public_key, 1),
-    "Ed25519 key loading": (calls.load_key, 2),
-    "Point multiplication": (calls.multiply, 1),
-}
-
 
 class Campaign(NamedTuple):
     profile: Profile
     protect: bool
     flips: int
+
+
+def mix(curve: Curve, rng: Random) -> dict[str, tuple[Callable[[], Call], int]]:
+    """Each call that the library has for the curve, with its share of the flips."""
+    exchange = ExchangeCalls(MONTGOMERY[curve.name], rng)
+    exchanges = {
+        curve.schemes[0]: (exchange.exchange, 2),
+        f"{curve.schemes[0]} public key": (exchange.public_key, 1),
+    }
+    if curve.name not in EDWARDS:
+        return dict(exchanges)
+    edwards = EdwardsCalls(EDWARDS[curve.name], rng)
+    return {
+        "Sign": (edwards.sign, 6),
+        "Verify: wrong message": (edwards.wrong_message, 1),
+        "Verify: S one bit off": (edwards.s_one_bit_off, 2),
+        "Verify: S + L": (edwards.s_plus_l, 2),
+        "Verify: key of small order": (edwards.small_order_key, 2),
+        "Verify: good signature": (edwards.good_signature, 1),
+        **exchanges,
+        f"{curve.schemes[1]} key loading": (edwards.load_key, 2),
+        **({"Point multiplication": (edwards.multiply, 1)} if curve == CURVE25519 else {}),
+    }
 
 
 def stratum(signal: Signal) -> str:
@@ -73,16 +84,17 @@ def draw_flips(signals: list[Signal], rng: Random) -> Iterator[Flip]:
 
 def conduct(campaign: Campaign) -> Figures:
     profile, protect, total = campaign
-    signals, rng = build_model(profile).signals, Random(f"{profile.name} {protect}")
+    signals, rng = build_model(profile).signals, Random(f"{profile.label} {protect}")
     source = draw_flips(signals, rng)
     by_call: dict[str, Counter[str]] = defaultdict(Counter)
     by_stratum: dict[str, Counter[str]] = {name: Counter() for name in _TURNS}
-    for name, (make_call, share) in MIX.items():
-        count = total * share // sum(share for _, share in MIX.values())
-        progress(f"{profile.name}, protection {'on' if protect else 'off'}: {name}, {count} flips")
+    calls = mix(profile.curve, rng)
+    for name, (make_call, share) in calls.items():
+        count = total * share // sum(share for _, share in calls.values())
+        progress(f"{profile.label}, protection {'on' if protect else 'off'}: {name}, {count} flips")
         for made in range(0, count, _FLIPS_PER_INPUT):
             flips = sorted(next(source) for _ in range(min(_FLIPS_PER_INPUT, count - made)))
-            aftermaths = inject(profile, make_call(rng), flips, protect=protect)
+            aftermaths = inject(profile, make_call(), flips, protect=protect)
             for flip, aftermath in zip(flips, aftermaths, strict=True):
                 signal = signals[flip.signal]
                 for tally in (by_call[name], by_stratum[stratum(signal)]):
@@ -90,7 +102,7 @@ def conduct(campaign: Campaign) -> Figures:
                 if protect and _is_alarming(aftermath):
                     progress(f"  {signal.name}[{flip.bit}] at {flip.fraction:.5f}: {aftermath}")
     return {
-        "profile": profile.name,
+        "profile": profile.label,
         "protected": protect,
         "bits": {name: len(bits) for name, bits in strata(signals).items()},
         "calls": by_call,

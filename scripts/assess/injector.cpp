@@ -1,6 +1,6 @@
 // Makes one call of the C library on the probed core, many times, each with one bit flipped.
 //
-//   injector CALL PROTECTED MAX_POLLS STOP_EARLY INPUT...      the inputs are in hex
+//   injector CALL CURVE PROTECTED MAX_POLLS STOP_EARLY INPUT...      the inputs are in hex
 //
 // Each line of standard input is a flip: `FRACTION SIGNAL BIT`, in rising order of FRACTION, which
 // says how far through the call it comes. The first line of output is `STATUS OUTPUT CYCLES` for
@@ -59,8 +59,12 @@ void print(const Answer &answer, uint64_t last) {
 // ---- The call ----
 
 octa_device device;
-octa_x25519_key exchange_key;
-octa_ed25519_key signing_key;
+octa_curve curve;
+octa_x25519_key x25519_key;
+octa_ed25519_key ed25519_key;
+octa_x448_key x448_key;
+octa_ed448_key ed448_key;
+octa_mote_key mote_key;
 std::mt19937 randomness;
 std::string call_name;
 std::vector<Bytes> inputs;
@@ -68,33 +72,81 @@ std::vector<Bytes> inputs;
 // Of the call under way: its cycles, its waits, and a digest of all that the library has read.
 uint64_t cycle, waits, seen;
 
+const uint8_t *input(size_t index) { return inputs.at(index).data(); }
+
+bool load_keys() {
+    Bytes secret = inputs.at(0);
+    secret.resize(OCTA_ED448_SEED_SIZE);  // the longest
+    switch (curve) {
+    case OCTA_CURVE_25519:
+        return octa_x25519_load_key(&device, &x25519_key, secret.data()) == OCTA_OK &&
+               octa_ed25519_load_key(&device, &ed25519_key, secret.data()) == OCTA_OK;
+    case OCTA_CURVE_448:
+        return octa_x448_load_key(&device, &x448_key, secret.data()) == OCTA_OK &&
+               octa_ed448_load_key(&device, &ed448_key, secret.data()) == OCTA_OK;
+    default:
+        return octa_mote_load_key(&device, &mote_key, curve, secret.data()) == OCTA_OK;
+    }
+}
+
+octa_status call_25519(uint8_t *output) {
+    if (call_name == "exchange") {
+        return octa_x25519(&device, output, &x25519_key, input(1));
+    } else if (call_name == "exchange_public") {
+        return octa_x25519_public_key(&device, output, &x25519_key);
+    } else if (call_name == "multiply") {
+        return octa_ed25519_multiply(&device, output, input(0), input(1));
+    } else if (call_name == "load_key") {
+        octa_ed25519_key key;
+        const octa_status status = octa_ed25519_load_key(&device, &key, input(0));
+        octa_ed25519_public_key(&device, output, &key);
+        return status;
+    } else if (call_name == "sign") {
+        return octa_ed25519_sign(&device, output, &ed25519_key, input(1), inputs[1].size(),
+                                 nullptr);
+    } else if (call_name == "verify") {
+        return octa_ed25519_verify(&device, input(2), input(0), input(1), inputs[1].size(),
+                                   nullptr);
+    }
+    fail("there is no such call");
+}
+
+octa_status call_448(uint8_t *output) {
+    if (call_name == "exchange") {
+        return octa_x448(&device, output, &x448_key, input(1));
+    } else if (call_name == "exchange_public") {
+        return octa_x448_public_key(&device, output, &x448_key);
+    } else if (call_name == "load_key") {
+        octa_ed448_key key;
+        const octa_status status = octa_ed448_load_key(&device, &key, input(0));
+        octa_ed448_public_key(&device, output, &key);
+        return status;
+    } else if (call_name == "sign") {
+        return octa_ed448_sign(&device, output, &ed448_key, input(1), inputs[1].size(), nullptr);
+    } else if (call_name == "verify") {
+        return octa_ed448_verify(&device, input(2), input(0), input(1), inputs[1].size(), nullptr);
+    }
+    fail("there is no such call");
+}
+
+octa_status call_mote(uint8_t *output) {
+    if (call_name == "exchange") {
+        return octa_mote(&device, output, &mote_key, input(1));
+    } else if (call_name == "exchange_public") {
+        return octa_mote_public_key(&device, output, &mote_key);
+    }
+    fail("there is no such call");
+}
+
 Answer call() {
     randomness.seed();
     cycle = waits = seen = 0;
-    const auto input = [](size_t index) { return inputs.at(index).data(); };
-    Bytes output(OCTA_X25519_SIZE, 0xA5);  // not zero, so that a failed call has to clear it
-    octa_status status;
-    if (call_name == "x25519") {
-        status = octa_x25519(&device, output.data(), &exchange_key, input(1));
-    } else if (call_name == "x25519_public") {
-        status = octa_x25519_public_key(&device, output.data(), &exchange_key);
-    } else if (call_name == "ed25519_mul") {
-        status = octa_ed25519_multiply(&device, output.data(), input(0), input(1));
-    } else if (call_name == "ed25519_public") {
-        octa_ed25519_key key;
-        status = octa_ed25519_load_key(&device, &key, input(0));
-        octa_ed25519_public_key(&device, output.data(), &key);
-    } else if (call_name == "ed25519_sign") {
-        output.resize(OCTA_ED25519_SIGNATURE_SIZE, output[0]);
-        status = octa_ed25519_sign(&device, output.data(), &signing_key, input(1), inputs[1].size(),
-                                   nullptr);
-    } else if (call_name == "ed25519_verify") {
-        output.clear();
-        status = octa_ed25519_verify(&device, input(2), input(0), input(1), inputs[1].size(),
-                                     nullptr);
-    } else {
-        fail("there is no such call");
-    }
+    const size_t keys = call_name == "sign" ? 2 : call_name == "verify" ? 0 : 1;
+    Bytes output(keys * inputs.at(0).size(), 0xA5);  // not zero, so that a failure has to clear it
+    const auto make = curve == OCTA_CURVE_25519 ? call_25519
+                      : curve == OCTA_CURVE_448 ? call_448
+                                                : call_mote;
+    const octa_status status = make(output.data());
     return {status, output};
 }
 
@@ -168,9 +220,7 @@ void set_up(bool is_protected, uint32_t max_polls) {
     config.write_word = write_word;
     config.wait = wait_for_core;
     config.max_polls = max_polls;
-    if (octa_init_accelerator(&device, &config) != OCTA_OK ||
-        octa_x25519_load_key(&device, &exchange_key, inputs.at(0).data()) != OCTA_OK ||
-        octa_ed25519_load_key(&device, &signing_key, inputs.at(0).data()) != OCTA_OK ||
+    if (octa_init_accelerator(&device, &config) != OCTA_OK || !load_keys() ||
         (is_protected && octa_protect(&device, draw, nullptr) != OCTA_OK)) {
         fail("the library could not be set up");
     }
@@ -197,11 +247,12 @@ Bytes from_hex(const std::string &text) {
 int main(int argc, char **argv) {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     call_name = arguments.at(0);
-    may_stop_early = std::stoi(arguments.at(3));
-    for (size_t index = 4; index < arguments.size(); index++) {
+    curve = static_cast<octa_curve>(std::stoi(arguments.at(1)));
+    may_stop_early = std::stoi(arguments.at(4));
+    for (size_t index = 5; index < arguments.size(); index++) {
         inputs.push_back(from_hex(arguments[index]));
     }
-    set_up(std::stoi(arguments.at(1)), std::stoul(arguments.at(2)));
+    set_up(std::stoi(arguments.at(2)), std::stoul(arguments.at(3)));
 
     is_recording = true;
     right_answer = call();

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from octacurve import firmware
 from octacurve.rtl.commands import compile_commands
 from octacurve.rtl.profiles import Profile
-from octacurve.rtl.regmap import Command
 from octacurve.sim.cache import KeyPart, cached
 from octacurve.sim.errors import ToolError
 from octacurve.sim.toolchain import run_tool
@@ -49,8 +48,8 @@ def inject(
     profile: Profile, call: Call, flips: Sequence[Flip], *, protect: bool, stop_early: bool = True
 ) -> list[Aftermath]:
     """Make the call once for each of `flips`, which must be sorted."""
-    longest = max(map(compile_commands(profile).cycles, Command))
-    options = int(protect), longest // _CYCLES_PER_POLL, int(stop_early)
+    longest = max(map(compile_commands(profile).cycles, profile.register_map.commands))
+    options = profile.curve.code, int(protect), longest // _CYCLES_PER_POLL, int(stop_early)
     finished = subprocess.run(
         [build_injector(profile), call.function, *map(str, options), *map(bytes.hex, call.inputs)],
         input="".join(f"{fraction} {signal} {bit}\n" for fraction, signal, bit in flips),
@@ -94,9 +93,9 @@ def build_injector(profile: Profile) -> Path:
     def build(folder: Path) -> None:
         firmware.write_headers(folder)
         flags = ["-O2", *(f"-I{each}" for each in (*firmware.INCLUDE_DIRS, folder))]
-        run_tool("gcc", "-std=c99", "-c", *flags, *sources, cwd=folder)
-        objects = sorted(folder.glob("*.o"))
-        run_tool("g++", "-std=c++17", *flags, _SOURCE, *objects, model, "-o", folder / "injector")
+        library = folder / "library.o"  # one object, since sources in two folders may share a name
+        run_tool("gcc", "-std=c99", "-r", *flags, *sources, "-o", library)
+        run_tool("g++", "-std=c++17", *flags, _SOURCE, library, model, "-o", folder / "injector")
 
     key: list[KeyPart] = [Path(__file__), _SOURCE, HEADER, str(model)]
     key += firmware.driver_files().values()

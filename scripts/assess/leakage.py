@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from functools import partial
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
@@ -10,7 +11,15 @@ from scalib.metrics import Ttest
 
 from benchmark.figures import Figures
 from octacurve.rtl.profiles import Profile
-from octacurve.rtl.regmap import POINT, PROTECTED, RANDOM_BLIND, RANDOM_SCALE, SCALAR, Command
+from octacurve.rtl.regmap import (
+    POINT,
+    PROTECTED,
+    RANDOM_BLIND,
+    RANDOM_SCALE,
+    SCALAR,
+    Command,
+    operand_bits,
+)
 from octacurve.sim import reference
 
 from .probe import Probe
@@ -19,7 +28,6 @@ from .routes import COUNTER, Route, Stretch, public_cycles
 FALSE_ALARM = 1e-5  # for a whole stretch; for one cycle alone, this gives about the usual 4.5
 CHANNELS = ("all", "addresses")
 _BATCH = 250
-_OPERAND_BITS = 256
 
 Array = np.ndarray[Any, Any]
 
@@ -68,17 +76,26 @@ def assess(profile: Profile, experiment: Experiment) -> list[Finding]:
     return [Finding(stretch, t[:, span]) for stretch, span in bench.spans() if stretch.name]
 
 
+def _base_multiple(curve: str, scalar: int) -> int:
+    """An encoded Edwards point also serves as u."""
+    if edwards := reference.EDWARDS.get(curve):
+        return reference.to_int(edwards.encode(edwards.multiply(scalar, edwards.base)))
+    montgomery = reference.MONTGOMERY[curve]
+    return montgomery.ladder(scalar, montgomery.base_u)
+
+
 class _Bench:
     def __init__(self, profile: Profile, experiment: Experiment) -> None:
         command = experiment.command
         self._rng = rng = random.Random(f"{command.name} {experiment.constant_blind}")
-        self._fixed_scalar = rng.getrandbits(_OPERAND_BITS)
+        self._operand = partial(rng.getrandbits, operand_bits(profile.curve.field))
+        self._fixed_scalar = self._operand()
         self._fresh = [RANDOM_SCALE, RANDOM_BLIND] if command in PROTECTED.values() else []
-        point = reference.encode(reference.multiply(rng.getrandbits(_OPERAND_BITS), reference.BASE))
-        operands = {register: rng.getrandbits(_OPERAND_BITS) for register in self._fresh}
+        point = _base_multiple(profile.curve.name, self._operand())
+        operands = {register: self._operand() for register in self._fresh}
 
         self._probe = probe = Probe(profile)
-        probe.start(command, {POINT: reference.to_int(point), **operands})
+        probe.start(command, {POINT: point, **operands})
         probe.run(public_cycles(profile, command))
         probe.save()
         route = Route(probe, profile)
@@ -103,7 +120,7 @@ class _Bench:
         traces = np.empty((count, len(CHANNELS), length), np.int16)
         classes = np.array([self._rng.getrandbits(1) for _ in range(count)], np.uint16)
         for trace, is_random in zip(traces, classes, strict=True):
-            self._run(trace, self._rng.getrandbits(_OPERAND_BITS) if is_random else None)
+            self._run(trace, self._operand() if is_random else None)
         return traces.reshape(count, -1), classes
 
     def _run(self, trace: Array, scalar: int | None) -> None:
@@ -111,7 +128,7 @@ class _Bench:
         probe.restore()
         probe.replace_operand(SCALAR, self._fixed_scalar if scalar is None else scalar)
         for register in self._fresh:
-            probe.replace_operand(register, self._rng.getrandbits(_OPERAND_BITS))
+            probe.replace_operand(register, self._operand())
         for stretch, span in self.spans():
             if stretch.counter is not None:
                 probe.poke(COUNTER, stretch.counter)

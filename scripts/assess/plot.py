@@ -5,14 +5,13 @@ from pathlib import Path
 import numpy as np
 from matplotlib import figure
 
-from benchmark.figures import ROOT
 from octacurve.rtl.regmap import PROTECTED, Command
 
 from .leakage import Experiment, Finding, threshold
+from .records import FOLDER
 from .routes import Role
 from .tables import title
 
-_FOLDER = ROOT / "docs" / "figures"
 _COLOURS = {Role.LOOP: "#0b6bcb", Role.SETUP: "#6b7280"}
 _LIMIT = "#dc2626"
 _LINEAR_UP_TO = 10
@@ -29,7 +28,7 @@ def draw(findings: dict[Experiment, list[Finding]]) -> None:
                 (experiment, found)
             ]
     for name, rows in plots.items():
-        _draw_rows(rows, _FOLDER / f"leakage-{name}.png")
+        _draw_rows(rows, FOLDER / f"leakage-{name}.png")
 
 
 def _draw_rows(rows: list[tuple[Experiment, list[Finding]]], file: Path) -> None:

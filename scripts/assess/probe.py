@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from octacurve.rtl import regmap
 from octacurve.rtl.profiles import Profile
-from octacurve.rtl.regmap import OPERAND_WORDS, OPERANDS, WORD_BITS, Command, Outcome, Register
+from octacurve.rtl.regmap import OPERANDS, WORD_BITS, Command, Outcome, Register
 from octacurve.sim.cache import cached
 from octacurve.sim.core_model import TOP, core_verilog
 from octacurve.sim.toolchain import run_tool
@@ -60,7 +60,7 @@ def build_model(profile: Profile) -> Model:
     sources = [folder / "signals.vlt", verilog, HEADER.with_suffix(".cpp")]
     flags = [*_FLAGS, "-CFLAGS", f"-I{folder}"]
     processor = run_tool("g++", "-march=native", "-Q", "--help=target")
-    library = verilate(f"probed-{profile.name}", TOP, sources, flags, [HEADER, processor])
+    library = verilate(f"probed-{profile.label}", TOP, sources, flags, [HEADER, processor])
     return Model(library, listed)
 
 
@@ -81,10 +81,11 @@ def _row(signal: Signal) -> str:
 
 
 class Probe:
-    """A core that is out of reset and idle. A new one ends the last of the same profile."""
+    """A core that is out of reset and idle. A new one ends the last of the same build."""
 
     def __init__(self, profile: Profile) -> None:
         library, self.signals = build_model(profile)
+        self._map = profile.register_map
         self._index = {signal.name: index for index, signal in enumerate(self.signals)}
         self._model = ctypes.CDLL(str(library))
         for name, (result, *arguments) in _PROTOTYPES.items():
@@ -95,7 +96,7 @@ class Probe:
 
     def start(self, command: Command, operands: dict[Register, int]) -> None:
         for register, value in operands.items():
-            for index, word in enumerate(_words(value)):
+            for index, word in enumerate(self._words(value)):
                 self._model.probe_write(register.offset + index * _WORD_BYTES, word)
         self._model.probe_write(regmap.COMMAND.offset, command)
 
@@ -115,7 +116,7 @@ class Probe:
             raise TimeoutError("The core stays busy.")
         result = sum(
             self._model.probe_read(regmap.RESULT.offset + index * _WORD_BYTES) << index * WORD_BITS
-            for index in range(OPERAND_WORDS)
+            for index in range(self._map.operand_words)
         )
         return Outcome(self.status("outcome")), result
 
@@ -130,7 +131,8 @@ class Probe:
 
     def replace_operand(self, register: Register, value: int) -> None:
         """Write straight into the mailbox, as the bus can't while a command runs."""
-        for index, word in enumerate(_words(value), OPERANDS.index(register) * OPERAND_WORDS):
+        first = OPERANDS.index(register) * self._map.slot_words
+        for index, word in enumerate(self._words(value), first):
             self.poke(MAILBOX, word, index)
 
     def save(self) -> None:
@@ -146,6 +148,6 @@ class Probe:
         """Fill the two arrays of 16-bit counts that stand at those addresses."""
         self._model.probe_record(cycles, all_at, addresses_at)
 
-
-def _words(value: int) -> list[int]:
-    return [(value >> index * WORD_BITS) % (1 << WORD_BITS) for index in range(OPERAND_WORDS)]
+    def _words(self, value: int) -> list[int]:
+        shifts = range(0, self._map.operand_words * WORD_BITS, WORD_BITS)
+        return [(value >> shift) % (1 << WORD_BITS) for shift in shifts]

@@ -74,10 +74,18 @@ class Route:
 
     def straight_to_key_bits(self) -> None:
         """The masked ladder alone, with its blinding cut short."""
-        for length in (FACTOR_BITS, self._top_limb_bits()):
+        # Three bits of the blind put a 1 among the two lowest bits of the top limb.
+        cuts = (3, 2) if self._middle_steps_may_be_zeros() else (1, 1)
+        for length, steps in zip((FACTOR_BITS, self._top_limb_bits()), cuts, strict=True):
             self._to_loop(length)
-            self._cut_loop()
+            self._cut_loop(steps)
         self._through_key_bits()
+
+    def _middle_steps_may_be_zeros(self) -> bool:
+        """With one bit of the blind. The cut would then start the key bits at the neutral point."""
+        order = self._profile.curve.twist_safe_order
+        limbs = [(factor * order >> self._bits) + carry for factor in (2, 3) for carry in (0, 1)]
+        return any(limb % (1 << _MIDDLE_STEPS) == 0 for limb in limbs)
 
     def _top_limb_bits(self) -> int:
         blinded = self._profile.curve.twist_safe_order << FACTOR_BITS + 1

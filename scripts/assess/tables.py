@@ -2,57 +2,96 @@
 
 from collections.abc import Iterable, Mapping
 
-from benchmark.figures import Figures
+from benchmark.figures import Figures, load
 from benchmark.markdown import table
 from benchmark.tracked import fingerprint
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.curves import CURVE25519, CURVES, Curve
+from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.rtl.regmap import PROTECTED, Command
 
 from .outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect, total
+from .records import record_name, recorded_curves
 
 STALE = "**The Verilog has changed since this was measured.**"
 _NAMES = {
-    Command.EXCHANGE: "X25519",
     Command.BASE_MULTIPLY: "Base multiplication",
     Command.POINT_MULTIPLY: "Point multiplication",
 }
-_TITLES = {plain: f"{name}, unprotected" for plain, name in _NAMES.items()} | {
-    PROTECTED[plain]: f"{name}, protected" for plain, name in _NAMES.items()
+_PLAIN = {protected: plain for plain, protected in PROTECTED.items()}
+_BUILDS = {
+    build.label: build for build in (as_profile(p, curve) for curve in CURVES for p in PROFILES)
 }
 
 
-def title(command: Command) -> str:
-    return _TITLES[command]
+def title(command: Command, curve: Curve = CURVE25519) -> str:
+    name = _NAMES.get(_PLAIN.get(command, command), curve.schemes[0])
+    return f"{name}, {'protected' if command in _PLAIN else 'unprotected'}"
 
 
 def sections(leakage: Figures, faults: Figures) -> dict[str, str]:
+    """The arguments are the figures of 25519."""
+    other_leakage, other_faults = _other_curves("leakage"), _other_curves("faults")
+    campaigns = [each for figures in other_faults.values() for each in figures["campaigns"]]
     return {
-        "leakage": _dated(leakage, _leakage(leakage)),
-        "faults": _dated(faults, _campaigns(faults["campaigns"])),
+        "leakage": _dated([leakage], _leakage(leakage)),
+        "leakage-by-curve": _dated(other_leakage.values(), _leakage_by_curve(other_leakage)),
+        "faults": _dated([faults], _campaigns(faults["campaigns"])),
         "faults-by-call": _by_call(faults["campaigns"]),
         "faults-by-stratum": _by_stratum(faults["campaigns"]),
+        "faults-by-curve": _dated(other_faults.values(), _campaigns(campaigns)),
     }
 
 
-def _dated(figures: Figures, text: str) -> str:
-    measured = figures["verilog_sha256"]
-    is_current = all(fingerprint(PROFILES[name]) == digest for name, digest in measured.items())
+def _other_curves(assessment: str) -> dict[Curve, Figures]:
+    curves = (curve for curve in recorded_curves(assessment) if curve != CURVE25519)
+    return {curve: load(record_name(assessment, curve)) for curve in curves}
+
+
+def _dated(records: Iterable[Figures], text: str) -> str:
+    measured = (pair for figures in records for pair in figures["verilog_sha256"].items())
+    is_current = all(fingerprint(_BUILDS[label]) == digest for label, digest in measured)
     return text if is_current else f"{STALE}\n\n{text}"
 
 
-def _leakage(figures: Figures) -> str:
-    def peak(channel: Figures) -> str:
-        over = channel["cycles_over"]
-        return f"**{channel['peak']}** ({over:,})" if over else f"{channel['peak']}"
+def _peak(stretches: list[Figures], channel: str) -> str:
+    peak = max(stretch[channel]["peak"] for stretch in stretches)
+    over = sum(stretch[channel]["cycles_over"] for stretch in stretches)
+    return f"**{peak}** ({over:,})" if over else f"{peak}"
 
+
+def _title(experiment: Figures, curve: Curve) -> str:
+    name = title(Command[experiment["command"]], curve)
+    return f"{name}, constant blind" if experiment["constant_blind"] else name
+
+
+def _leakage_by_curve(records: Mapping[Curve, Figures]) -> str:
+    rows: list[list[object]] = []
+    for curve, figures in records.items():
+        for experiment in figures["experiments"]:
+            loops, setup = (
+                [stretch for stretch in experiment["stretches"] if stretch["role"] == role]
+                for role in ("loop", "set-up")
+            )
+            peaks = _peak(loops, "all"), _peak(loops, "addresses"), setup and _peak(setup, "all")
+            name = f"`{curve.name}`: {_title(experiment, curve)}"
+            rows.append([name, experiment["traces"], *(peak or "" for peak in peaks)])
+    heading = [
+        "Command",
+        "Traces",
+        "Loops: all activity",
+        "Loops: addresses",
+        "Set-up: all activity",
+    ]
+    return table(heading, rows)
+
+
+def _leakage(figures: Figures) -> str:
     rows: list[list[object]] = []
     for experiment in figures["experiments"]:
-        name = title(Command[experiment["command"]])
-        name += ", constant blind" * experiment["constant_blind"]
-        rows.append([f"**{name}**", experiment["traces"], "", "", "", ""])
+        rows.append([f"**{_title(experiment, CURVE25519)}**", experiment["traces"], "", "", "", ""])
         for stretch in experiment["stretches"]:
             sizes = stretch["cycles"], f"{stretch['threshold']:.2f}"
-            peaks = peak(stretch["all"]), peak(stretch["addresses"])
+            peaks = _peak([stretch], "all"), _peak([stretch], "addresses")
             rows.append([stretch["name"], "", *sizes, *peaks])
     return table(["Stretch", "Traces", "Cycles", "Threshold", "All activity", "Addresses"], rows)
 

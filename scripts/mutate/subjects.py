@@ -73,7 +73,7 @@ _RTL_STAGES = {
         f"{_BUSES} wishbone",
     ),
     "registers.py": ("tests/proofs/control/test_wipe.py remains_of_a_command",),
-    "blinding.py": (f"{_HELPERS} is_right and full",),
+    "blinding.py": (f"{_HELPERS} is_right and full and not 448 and not mote",),
     "*.py": (f"{_CORE} known and fast",),
     _FORMULAS + " selector.py": (f"{_CORE} compact and verif",),
     "microcode/*": (f"{_MICROCODE} not agree and not answer",),

@@ -3,15 +3,22 @@
 import pytest
 from assess import bars, tables
 from assess.outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect
+from assess.records import record_name, recorded_curves
 
 from benchmark.figures import load
 from benchmark.tracked import fingerprint
+from octacurve.rtl.curves import CURVE25519
 from octacurve.rtl.profiles import PROFILES
 
 
-def test_the_assessments_meet_their_bars():
-    assert bars.missed_leakage(load("leakage")) == []
-    assert bars.missed_faults(load("faults")) == []
+@pytest.mark.parametrize(
+    ("name", "missed"), [("leakage", bars.missed_leakage), ("faults", bars.missed_faults)]
+)
+def test_the_assessments_meet_their_bars(name, missed):
+    curves = recorded_curves(name)
+    assert {"25519", "448", "mote159"} <= {curve.name for curve in curves}
+    for curve in curves:
+        assert missed(load(record_name(name, curve)), curve) == [], curve.name
 
 
 @pytest.mark.parametrize(
@@ -22,7 +29,7 @@ def test_a_leaking_loop_or_a_blind_test_misses_a_bar(command, cycles_over, miss)
     figures = load("leakage")
     experiment = next(each for each in figures["experiments"] if each["command"] == command)
     experiment["stretches"][-1]["all"]["cycles_over"] = cycles_over
-    (reported,) = bars.missed_leakage(figures)
+    (reported,) = bars.missed_leakage(figures, CURVE25519)
     assert miss in reported
 
 
@@ -32,7 +39,7 @@ def test_a_leaking_loop_or_a_blind_test_misses_a_bar(command, cycles_over, miss)
 def test_one_bad_outcome_misses_a_bar(name):
     figures = load("faults")
     figures["campaigns"][0]["calls"]["Sign"][name] = 1
-    assert bars.missed_faults(figures) == [f"{name}: 1, not 0."]
+    assert bars.missed_faults(figures, CURVE25519) == [f"{name}: 1, not 0."]
 
 
 def test_figures_of_another_verilog_say_so():

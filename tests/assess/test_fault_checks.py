@@ -5,10 +5,9 @@ from typing import NamedTuple
 import pytest
 from assess.netlist import Kind
 from assess.probe import SEQUENCER, Probe
+from builds import EVERY_BUILD
 
-from octacurve.rtl.profiles import PROFILES
 from octacurve.rtl.regmap import (
-    MAILBOX_WORDS,
     POINT,
     RANDOM_BLIND,
     RANDOM_SCALE,
@@ -44,9 +43,20 @@ CASES = {
 }
 
 
-@pytest.fixture
-def probe():
-    return Probe(PROFILES["compact"])
+def trials(label):
+    """A mote core has no base multiplication, and so no check of the curve's equation."""
+    build, marks = EVERY_BUILD[label], [pytest.mark.full] * (label != "compact")
+    for name, case in CASES.items():
+        if case.command in build.register_map.commands:
+            yield pytest.param(build, case, marks=marks, id=f"{label}-{name}")
+        elif case.check != ON_CURVE:
+            by_exchange = case._replace(command=Command.EXCHANGE)
+            yield pytest.param(build, by_exchange, marks=marks, id=f"{label}-{name}")
+
+
+pytestmark = pytest.mark.parametrize(
+    ("build", "case"), [*trials("compact"), *trials("fast-448"), *trials("fast-mote159")]
+)
 
 
 def disturb(probe, case):
@@ -64,30 +74,38 @@ def data(probe):
     return {(s.name, word): probe.peek(s.name, word) for s in datapath for word in range(s.words)}
 
 
-def is_at_rest(probe):
+def is_at_rest(probe, build):
     """`status.busy` would not do, since some of the flips falsify it."""
-    is_erasing = probe.peek("core.registers.erasing") >= MAILBOX_WORDS
+    is_erasing = probe.peek("core.registers.erasing") >= build.register_map.mailbox_words
     return probe.peek("core.registers.idle") and not probe.peek("core.registers.run") | is_erasing
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_a_flip_gives_a_fault_and_a_wiped_core(probe, name):
+def known_answer(curve):
+    if edwards := ref.EDWARDS.get(curve):
+        return Command.BASE_MULTIPLY, edwards.encode(edwards.multiply(KEY, edwards.base))
+    key, u = ref.to_bytes(KEY), ref.to_bytes(OPERANDS[POINT])
+    return Command.EXCHANGE, ref.MONTGOMERY[curve].exchange(key, u)
+
+
+def test_a_flip_gives_a_fault_and_a_wiped_core(build, case):
+    probe = Probe(build)
     wiped = data(probe)
-    disturb(probe, CASES[name])
+    disturb(probe, case)
     assert data(probe) != wiped
     probe.run(2)  # for the register block to notice
     assert probe.finish() == (Outcome.FAULT, 0)
     assert data(probe) == wiped
 
-    probe.start(Command.BASE_MULTIPLY, OPERANDS)
-    assert probe.finish() == (Outcome.OK, ref.to_int(ref.encode(ref.multiply(KEY, ref.BASE))))
+    command, answer = known_answer(build.curve.name)
+    probe.start(command, OPERANDS)
+    assert probe.finish() == (Outcome.OK, ref.to_int(answer))
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_the_flip_passes_without_its_check(probe, name):
-    check, fine = CASES[name].check
-    disturb(probe, CASES[name])
-    while not is_at_rest(probe):
+def test_the_flip_passes_without_its_check(build, case):
+    probe = Probe(build)
+    check, fine = case.check
+    disturb(probe, case)
+    while not is_at_rest(probe, build):
         if probe.peek(check) != fine:
             probe.poke(check, fine)
         probe.run(1)

@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 
 import pytest
-from assess import calls
+from assess.calls import EdwardsCalls
 from assess.faults import CONTROL, draw_flips, strata
 from assess.injector import Aftermath, Status, inject, judge
 from assess.netlist import Kind
@@ -93,7 +93,8 @@ def test_an_accepted_forgery_is_a_wrong_result():
 @pytest.mark.parametrize("protect", [True, False])
 def test_stopping_early_changes_no_outcome(protect):
     rng = Random(1)
-    call, flips = calls.sign(rng), sorted(islice(draw_flips(build_model(FAST).signals, rng), 80))
+    call = EdwardsCalls(ref.ED25519, rng).sign()
+    flips = sorted(islice(draw_flips(build_model(FAST).signals, rng), 80))
     quick = inject(FAST, call, flips, protect=protect)
     assert quick == inject(FAST, call, flips, protect=protect, stop_early=False)
     assert {Effect.NONE, Effect.DETECTED} <= {aftermath.effect for aftermath in quick}

@@ -1,0 +1,16 @@
+"""Where each curve's figures are kept."""
+
+from benchmark.figures import ROOT
+from octacurve.rtl.curves import CURVE25519, CURVES, Curve
+
+FOLDER = ROOT / "docs" / "figures"
+
+
+def record_name(assessment: str, curve: Curve) -> str:
+    return assessment if curve == CURVE25519 else f"{assessment}-{curve.name}"
+
+
+def recorded_curves(assessment: str) -> list[Curve]:
+    """25519, and each other curve that has been assessed."""
+    names = {assessment, *(file.stem for file in FOLDER.glob("*.json"))}
+    return [curve for curve in CURVES.values() if record_name(assessment, curve) in names]
