@@ -175,7 +175,8 @@ def _strip(f: Function, pointer: str, strip: range, *, crossing: bool) -> None:
     for start in rows[::2]:
         pair, column = range(start, min(start + 2, WORDS)), start + strip.start
         addends = _load(f, "sp", column, len(pair)) if strip.start else zeros(f, len(pair))
-        finished, loaded = [], []
+        finished = []
+        loaded: list[str] = []  # words of a, unless they are among those of b
         for row, carry in zip(pair, addends, strict=True):
             factors = b[: row - strip.start] if crossing else b
             if len(window) < len(factors):
