@@ -67,13 +67,14 @@ def _title(experiment: Figures, curve: Curve) -> str:
 def _leakage_by_curve(records: Mapping[Curve, Figures]) -> str:
     rows: list[list[object]] = []
     for curve, figures in records.items():
+        rows.append([f"**{curve.name}**", "", "", "", ""])
         for experiment in figures["experiments"]:
             loops, setup = (
                 [stretch for stretch in experiment["stretches"] if stretch["role"] == role]
                 for role in ("loop", "set-up")
             )
             peaks = _peak(loops, "all"), _peak(loops, "addresses"), setup and _peak(setup, "all")
-            name = f"`{curve.name}`: {_title(experiment, curve)}"
+            name = _title(experiment, curve)
             rows.append([name, experiment["traces"], *(peak or "" for peak in peaks)])
     heading = [
         "Command",
