@@ -133,9 +133,9 @@ def test_no_column_of_the_portable_kernel_overflows(tmp_path):
 @pytest.mark.parametrize(
     ("right", "wrong"),
     [
-        ("(uint64_t)w1[i] + w2[i]", "w1[i] + w2[i]"),
+        ("twice(w3[i]) + w1[i] + w2[i]", "twice(w3[i]) + (w1[i] + w2[i])"),
         ("+ sum[i] + carry", "+ sum[i] + carry + 1U"),
-        ("(uint64_t)pair[0] + pair[0]", "pair[0] + pair[0]"),
+        ("(uint64_t)word + ", "word + "),
     ],
     ids=["narrow sum", "full column", "narrow double"],
 )

@@ -77,13 +77,19 @@ void octa_fe_add_scaled(octa_fe *out, const octa_fe *a, const octa_fe *b, uint32
     fold(out, over + add_scaled(out->word, a->word, b->word, factor, over));
 }
 
+/* GCC would double with a long multiplication, whose time on Cortex-M3 depends on `word`. */
+static inline uint64_t twice(uint32_t word)
+{
+    return (uint64_t)word + octa_opaque(word);
+}
+
 /* w0 + w1 h + w2 h^2 + w3 h^3 = (w0 + w2 + w3) + (w1 + w2 + 2 w3) h */
 static void reduce(octa_fe *out, const uint32_t wide[2 * OCTA_WORDS])
 {
     const uint32_t *w0 = wide, *w1 = w0 + HALF, *w2 = w1 + HALF, *w3 = w2 + HALF;
     uint32_t over = 0;
     for (size_t i = 0; i < HALF; i++) {
-        over = octa_settle(&out->word[HALF + i], (uint64_t)w1[i] + w2[i] + w3[i] + w3[i] + over);
+        over = octa_settle(&out->word[HALF + i], twice(w3[i]) + w1[i] + w2[i] + over);
     }
     uint32_t carry = over;
     for (size_t i = 0; i < HALF; i++) {
@@ -126,8 +132,8 @@ void octa_fe_square(octa_fe *out, const octa_fe *a)
     for (size_t i = 0; i < OCTA_WORDS; i++) {
         uint32_t low, *pair = wide + 2 * i;
         const uint32_t high = octa_settle(&low, octa_product(a->word[i], a->word[i]));
-        carry = octa_settle(&pair[0], (uint64_t)pair[0] + pair[0] + low + carry);
-        carry = octa_settle(&pair[1], (uint64_t)pair[1] + pair[1] + high + carry);
+        carry = octa_settle(&pair[0], twice(pair[0]) + low + carry);
+        carry = octa_settle(&pair[1], twice(pair[1]) + high + carry);
     }
     reduce(out, wide);
 }
