@@ -91,10 +91,10 @@ _C_STAGES = {
     "scalar.*": (f"{_C}arithmetic.py scalar and rv32im",),
     "secret.*": (f"{_C}alignment.py",),
     "driver.c": (f"{_C}error_flags.py",),
-    "ed25519_sign.c": (f"{_C}started_jobs.py",),
+    "eddsa_sign.h": (f"{_C}started_jobs.py",),
     "verify.c": (f"{_C}answers.py boundaries and verify",),
     "words.h": (f"{_C}cpus.py known",),
-    "secret.* words.c ed25519_sign.c": (f"{_C}builds.py stack",),
+    "secret.* words.c eddsa_sign.h": (f"{_C}builds.py stack",),
     "*.[ch]": (
         f"{_C}protection.py",
         f"{_C}randomised.py not boundaries",

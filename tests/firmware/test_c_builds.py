@@ -44,7 +44,7 @@ def test_the_linker_drops_the_software_path_and_protection_unless_they_are_asked
     objects = [*compile_library(build), *compile_application(build, [MEMORY_FUNCTIONS])]
     parts = {
         "field": ["octa_fe_"],
-        "protection": ["octa_draw_random", "octa_start_randomised", "hash_again", "deep_stack"],
+        "protection": ["octa_draw_random", "octa_start_randomised", "nonce_is_the", "deep_stack"],
     }
 
     def linked(init, *more):
