@@ -45,12 +45,15 @@ class Core(wiring.Component):
         engine = Engine(compile_commands(self._profile), register_map)
         m.submodules.engine = DomainRenamer(domain)(ResetInserter(halted)(engine))
         m.d[domain] += halted.eq(~self._cross(m, run, domain, "run"))
+        finished, outcome = engine.finished, engine.outcome
+        if signer and domain != "sync":
+            finished, outcome = self._hold_outcome(m, engine)
         m.d.comb += [
             self.irq.eq(registers.irq),
             engine.entry.eq(registers.entry),
             registers.running.eq(~self._cross(m, halted, "sync", "halted")),
-            registers.finished.eq(self._cross(m, engine.finished, "sync", "finished")),
-            registers.outcome.eq(engine.outcome),
+            registers.finished.eq(self._cross(m, finished, "sync", "finished")),
+            registers.outcome.eq(outcome),
         ]
         if domain != "sync":
             stretched = Signal()  # a pulse may be shorter than a cycle of the bus
@@ -103,6 +106,14 @@ class Core(wiring.Component):
             signer.write_data.eq(self.port.write_data),
         ]
         return signer
+
+    def _hold_outcome(self, m: Module, engine: Engine) -> tuple[Value, Value]:
+        """An engine in reset shows FAULT. Just behind a `finished`, that would erase the keys."""
+        finished, outcome = Signal(), Signal.like(engine.outcome, reset_less=True)
+        m.d[self._domain] += finished.eq(engine.finished)
+        with m.If(engine.finished):
+            m.d[self._domain] += outcome.eq(engine.outcome)
+        return finished, outcome
 
     def _cross(self, m: Module, level: Value, domain: str, name: str) -> Value:
         if self._domain == "sync":

@@ -96,10 +96,8 @@ class Hasher(wiring.Component):
         sums = compressor.sum_valid
         address = Mux(sums, Cat(compressor.sum_address, stream), self.write_address)
         address = Mux(self.scrubbing, self.scrub_address[: len(address)], address)
-        address = register(m, address, "chain_address")
-        valid = register(m, sums | self.write | self.scrubbing, "chain_valid")
-        data = Mux(sums, compressor.sum, self.write_data)
-        data = register(m, data, "chain_data", clear=self.scrubbing)
+        valid = sums | self.write | self.scrubbing
+        data = Mux(self.scrubbing, 0, Mux(sums, compressor.sum, self.write_data))
 
         def copy(name: str, words: int, enable: Value, at: Value) -> Value:
             memory = m.submodules[name] = Memory(shape=WORD_BITS, depth=words, init=[])

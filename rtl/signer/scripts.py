@@ -100,7 +100,9 @@ _SIGN_END = [
     compare(chain(SECRET), stored(Place.NONCE)),
     move(chain(PUBLIC), mailbox(DIGEST[0])),
     {"needs": Need.ALL_EQUAL},
-    RELEASE | END,
+    RELEASE | {"needs": Need.ALL_EQUAL},  # twice, so that no one flip gets past
+    move(INITIAL_VALUE, chain(PUBLIC)),  # a faulty S with its own challenge would give the key away
+    END,
 ]
 
 ENGINE_ALONE = [RELEASE | END]

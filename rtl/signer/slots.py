@@ -17,7 +17,7 @@ KeyPort = wiring.Signature(
         "data": Out(WORD_BITS),
         "slot": Out(range(KEY_SLOTS)),  # counts with the first word
         "signs": Out(1),  # an Ed25519 seed, not an X25519 key; counts with the last word
-        "lock": Out(1),  # likewise
+        "lock": Out(1),  # counts with any word, so that an erase half-way can't undo it
         "refused": In(1),  # the latest key is not stored: its slot was full or locked, or is erased
     }
 )
@@ -69,11 +69,11 @@ class Slots(wiring.Component):
         }
         kept = Mux(self.purge, 0, ~marked(Mark.EMPTY))
         m.d.sync += [status[name].eq((status[name] | bits) & kept) for name, bits in raised.items()]
-        m.d.sync += status.locked.eq(status.locked | self.lock | Mux(key.lock, completed, 0))
+        m.d.sync += status.locked.eq(status.locked | self.lock | Mux(key.lock, claimed, 0))
         return m
 
     def _take_from_port(self, m: Module) -> tuple[Value, Value]:
-        """Return the slot that a key begins to fill, and the slot that one has filled, as masks."""
+        """Return the slot that takes a word, and the slot that this fills, as masks."""
         key, status, word = self.key, self.status, self.port_word
         passes, is_first = key.valid & self.free, word == 0
         target, claim = Signal.like(key.slot), Signal(KEY_SLOTS)

@@ -235,13 +235,14 @@ class Signer(wiring.Component):
                         m.d.sync += escort.refusal.eq(reason)
 
     def _compare(self, m: Module) -> Value:
-        """Return whether all pairs were equal. It takes two flips to make unequal ones pass."""
+        """Return whether a whole digest has been compared, and was equal."""
         mover = self._mover
         same, differs = Signal(), Signal()
         with m.If(self.escort.starts):
-            m.d.sync += [same.eq(1), differs.eq(0)]
-        with m.Elif(mover.lands & self._conductor.step.sinks.zero & mover.word.any()):
-            m.d.sync += [same.eq(0), differs.eq(1)]
+            m.d.sync += [same.eq(0), differs.eq(0)]
+        with m.Elif(mover.lands & self._conductor.step.sinks.zero):
+            m.d.sync += differs.eq(differs | mover.word.any())
+            m.d.sync += same.eq(mover.write_index.all() & ~differs & ~mover.word.any())
         return same & ~differs
 
     def _count_context(self, m: Module) -> Value:

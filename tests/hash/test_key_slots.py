@@ -122,7 +122,9 @@ def test_software_cannot_choose_the_challenge(user):
     user.write(regmap.HASH_STATE, bytes(64))
     user.write(regmap.SCALAR, PEER)
     user.end()
-    assert r + user.finish()[1] == SigningKey(SEED).sign(MESSAGE).signature
+    key = SigningKey(SEED)
+    assert r + user.finish()[1] == key.sign(MESSAGE).signature
+    assert user.read(regmap.HASH_STATE) != sha512(r + bytes(key.verify_key) + MESSAGE).digest()
 
 
 def test_a_context_of_the_wrong_size_or_a_pause_spoils_a_signature(user):
