@@ -1,4 +1,5 @@
-/* Inverses and square roots mod 2^255 - 19. */
+/* Inverses and square roots mod 2^255 - 19. The name links this next to the kernel, so that the
+ * two do not evict each other from a small instruction cache. */
 #include "powers.h"
 
 #include "constants.h"
