@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import count, islice
 from pathlib import Path
 
 from octacurve.rtl import regmap
 from octacurve.rtl.curves import CURVE448, CURVE25519, MOTE_CURVES, EdwardsCurve
+from octacurve.rtl.sha512.constants import INITIAL_CHAIN, ROUND_CONSTANTS
 
 from .assembly import assembly_macros
 from .c_text import WORDS, as_words, define, initialiser
@@ -52,7 +52,9 @@ def _registers() -> Iterator[str]:
     yield define("map_minor", f"{regmap.VERSION_MINOR}U")
     yield define("verdict_valid", f"{regmap.VERDICT_VALID:#010x}U")
     yield define("operand_words", f"{regmap.OPERAND_WORDS}U")
-    for register in regmap.REGISTERS:
+    yield define("message_queue_writes", f"{regmap.MESSAGE_QUEUE_WRITES}U")
+    yield "\n/* The map with the hash option. A core without it lacks what only that adds. */"
+    for register in regmap.RegisterMap(with_hash=True).registers:
         yield f"\n/* {register.description} */"
         yield define(f"reg_{register.name}", f"{register.offset:#05x}U")
         for field in register.fields:
@@ -63,20 +65,10 @@ def _registers() -> Iterator[str]:
                 yield define(f"{name}_{code.name}", f"{code.value}U /* {code.description} */")
 
 
-def _root_fraction(number: int, degree: int) -> str:
-    """Return the first 64 bits after the point of a root of `number`, as a C literal."""
-    scaled, root = number << 64 * degree, 0
-    for bit in reversed(range(64 + number.bit_length())):
-        if (root | 1 << bit) ** degree <= scaled:
-            root |= 1 << bit
-    return f"{root % 2**64:#018x}ULL"
-
-
 def _sha512_constants() -> Iterator[str]:
-    primes = list(islice((n for n in count(2) if all(n % d for d in range(2, n))), 80))
     yield "\n/* FIPS 180-4, sections 5.3.5 and 4.2.3 */"
-    yield define("sha512_initial_chain", initialiser(_root_fraction(p, 2) for p in primes[:8]))
-    yield define("sha512_round_constants", initialiser(_root_fraction(p, 3) for p in primes))
+    for name, lanes in {"initial_chain": INITIAL_CHAIN, "round_constants": ROUND_CONSTANTS}.items():
+        yield define(f"sha512_{name}", initialiser(f"{lane:#018x}ULL" for lane in lanes))
 
 
 def _curve_constants(curve: EdwardsCurve) -> Iterator[str]:

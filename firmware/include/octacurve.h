@@ -55,12 +55,14 @@ typedef enum octa_status {
     OCTA_ZERO_RESULT = -3,  /* the peer's key has small order */
     OCTA_BAD_ARGUMENT = -4, /* a null pointer, bad options, or an object that is not set up */
     OCTA_NO_CORE = -5,
-    OCTA_UNSUPPORTED = -6, /* the core has an unknown curve or register map */
+    OCTA_UNSUPPORTED = -6, /* an unknown curve or register map, or no key slots for this call */
     OCTA_BUSY = -7,
     OCTA_TIMEOUT = -8,
     OCTA_FAULT = -9,          /* the core was reset or aborted, or an answer failed a check */
     OCTA_NO_RANDOMNESS = -10, /* the source given to octa_protect failed, gave zero or is stuck */
-    OCTA_WRONG_CURVE = -11    /* the core, or the software, was built without this call's curve */
+    OCTA_WRONG_CURVE = -11,   /* the core, or the software, was built without this call's curve */
+    OCTA_BAD_SLOT = -12,      /* no such slot; or it is full, locked or without the key named */
+    OCTA_MESSAGE_CHANGED = -13 /* the core got two different messages for one signature */
 } octa_status;
 
 /* A short English phrase for a status. Never null. */
@@ -275,6 +277,31 @@ octa_status octa_ed25519_verify_final(octa_device *device, octa_ed25519_verifier
 octa_status octa_ed25519_multiply(octa_device *device, uint8_t product[OCTA_ED25519_POINT_SIZE],
                                   const uint8_t scalar[OCTA_ED25519_SCALAR_SIZE],
                                   const uint8_t point[OCTA_ED25519_POINT_SIZE]);
+
+/* ---- Key slots: keys that the CPU cannot read, on a core with the hash option ----
+ *
+ * These calls give key objects that name a slot and hold no secret. Every X25519 and Ed25519 call
+ * takes them, on the device that made them. Without slots they return OCTA_UNSUPPORTED.
+ */
+
+/* How many slots the core has, numbered from 0. Zero without the option, or if not set up. */
+unsigned octa_key_slots(const octa_device *device);
+
+/* Puts a key in a slot that is empty and not locked. Wipe your copy of the secret afterwards. */
+octa_status octa_x25519_store_key(octa_device *device, octa_x25519_key *key, unsigned slot,
+                                  const uint8_t secret[OCTA_X25519_SIZE]);
+octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, unsigned slot,
+                                   const uint8_t seed[OCTA_ED25519_SEED_SIZE]);
+
+/* Names a key that is there already: from the side port, or from an earlier stage of the boot. */
+octa_status octa_x25519_open_key(octa_device *device, octa_x25519_key *key, unsigned slot);
+octa_status octa_ed25519_open_key(octa_device *device, octa_ed25519_key *key, unsigned slot);
+
+/* The slot, full or empty, takes no other key until the core is reset. */
+octa_status octa_lock_slot(octa_device *device, unsigned slot);
+
+/* Destroys the slot's key, even if it is locked. Its key objects give OCTA_BAD_SLOT from then on. */
+octa_status octa_erase_slot(octa_device *device, unsigned slot);
 
 /* ---- X448 and Ed448: each call follows the rules of its 25519 twin ----
  *
