@@ -44,7 +44,7 @@ def test_randomised_coordinates_cost_what_is_published_and_within_their_bar():
     for name, profile in PROFILES.items():
         assert protection.coordinate_cycles(profile) == figures[name]["coordinates"]
     assert protection.missed(figures) == []
-    figures["fast"]["coordinates"]["X25519"] = 1300
+    figures["fast"]["coordinates"]["EXCHANGE"] = 1300
     assert len(protection.missed(figures)) == 1
 
 
