@@ -6,7 +6,7 @@ TYPED := build/typed
 
 export OCTACURVE_PINNED_TOOLS := 1
 
-.PHONY: demo setup test test-full test-usage lint docs bench bench-software figures bitstream
+.PHONY: demo setup test test-full test-usage lint docs bench bench-software bench-levels figures bitstream
 .PHONY: prove leakage faults mutants fuzz
 
 demo: setup
@@ -37,10 +37,13 @@ docs: setup
 	$(BIN)/python -m octacurve.integration.register_page > docs/registers.md
 
 bench: setup .venv/.has-bench .venv/.has-ecp5
-	PYTHONPATH=scripts $(BIN)/python -m benchmark tracked survey protection software
+	PYTHONPATH=scripts $(BIN)/python -m benchmark tracked survey protection software levels
 
 bench-software: setup .venv/.has-bench
 	PYTHONPATH=scripts $(BIN)/python -m benchmark software
+
+bench-levels: setup .venv/.has-bench .venv/.has-ecp5
+	PYTHONPATH=scripts $(BIN)/python -m benchmark levels
 
 figures: setup .venv/.has-bench
 	PYTHONPATH=scripts $(BIN)/python -m benchmark tracked

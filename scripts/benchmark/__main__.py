@@ -4,7 +4,7 @@ import sys
 
 from octacurve.sim.errors import UserError
 
-from . import bars, plot, protection, software, software_bars, survey, tracked
+from . import bars, levels, levels_bars, levels_plot, plot, protection, software, software_bars, survey, tracked
 from .figures import evaluate, load, save
 from .pages import write_pages
 from .results import Results
@@ -14,6 +14,7 @@ _JOBS = {
     "survey": survey.jobs,
     "protection": protection.jobs,
     "software": software.jobs,
+    "levels": levels.jobs,
 }
 
 
@@ -28,8 +29,10 @@ def main(names: list[str]) -> None:
     results = Results.committed()
     write_pages()
     plot.draw(results)
+    levels_plot.draw(load("levels"), results.profiles)
     misses = bars.missed(results) + software_bars.missed(load("software"))
-    if misses := misses + protection.missed(load("protection")):
+    misses += protection.missed(load("protection")) + levels_bars.missed(load("levels"))
+    if misses:
         sys.exit("\n".join(misses))
     print("Every bar is met: see docs/performance.md.")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from assess import tables as assessment_tables
 from mutate import tables as mutation_tables
 
-from . import core_tables, protection, software_tables
+from . import core_tables, levels_tables, protection, software_tables
 from .figures import ROOT, load
 from .markdown import fill
 from .results import Results
@@ -25,6 +25,7 @@ def sections() -> dict[str, str]:
         **core_tables.sections(core),
         **software_tables.sections(load("software"), core),
         **protection.sections(load("protection"), core),
+        **levels_tables.sections(load("levels"), core),
         **assessment_tables.sections(load("leakage"), load("faults")),
         **mutation_tables.sections(),
     }

@@ -1,7 +1,7 @@
 """The plot of area against time."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .figures import ROOT
 from .results import Results
@@ -24,31 +24,44 @@ def description(results: Results) -> str:
 
 
 def draw(results: Results, file: Path = FILE) -> None:
-    from matplotlib import figure, rc_context, ticker  # noqa: PLC0415 - needs the `bench` extra
+    from matplotlib import figure  # noqa: PLC0415 - needs the `bench` extra
 
     plot = figure.Figure(figsize=(7.5, 4.6), layout="constrained")
     axes = plot.add_subplot(xscale="log", yscale="log")
-    for marks, style, colour, legend in (
+    for marks, shape, colour, legend in (
         (_ours(results), "o-", _OURS, "Octacurve: X25519, Ed25519 and a bus"),
         (_theirs(), "s", _THEIRS, "Other open cores: X25519 alone"),
     ):
         _, times, areas = zip(*marks, strict=True)
-        axes.plot(times, areas, style, color=colour, label=legend)
+        axes.plot(times, areas, shape, color=colour, label=legend)
         for label, time, luts in marks:
             axes.annotate(label, (time, luts), (7, 4), textcoords="offset points", color=colour)
 
     axes.set(xlabel="Time for X25519, µs", ylabel="LUT4s", title="ECP5, speed grade 6")
     axes.margins(0.12)
     axes.set_xlim(right=axes.get_xlim()[1] * 1.6)  # room for the labels
-    for axis in (axes.xaxis, axes.yaxis):
+    style(axes, axes.xaxis, axes.yaxis)
+    axes.legend(loc="upper left", frameon=False)
+    save(plot, file, description(results))
+
+
+def style(axes: Any, *logarithmic: Any) -> None:
+    from matplotlib import ticker  # noqa: PLC0415
+
+    for axis in logarithmic:
         axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 3, 5)))
-        axis.set_major_formatter("{x:,.0f}")
+        axis.set_major_formatter("{x:,g}")
         axis.set_minor_formatter(ticker.NullFormatter())
     axes.grid(color="#e5e7eb")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="upper left", frameon=False)
+
+
+def save(plot: Any, file: Path, words: str) -> None:
+    """The same figures give the same file."""
+    from matplotlib import rc_context  # noqa: PLC0415
+
     with rc_context({"svg.hashsalt": "octacurve", "svg.fonttype": "none"}):
-        plot.savefig(file, metadata={"Date": None, "Description": description(results)})
+        plot.savefig(file, metadata={"Date": None, "Description": words})
 
 
 def _ours(results: Results) -> list[Mark]:

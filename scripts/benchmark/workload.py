@@ -1,23 +1,16 @@
 """The requests that are timed, with OpenSSL's answers to them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from random import Random
 from typing import NamedTuple
 
+from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
 from octacurve.sim.errors import ToolError
-from octacurve.sim.target import (
-    KEY_BYTES,
-    X25519,
-    Ed25519Public,
-    Ed25519Sign,
-    Ed25519Verify,
-    Request,
-    Target,
-)
+from octacurve.sim.target import KEY_BYTES, PUBLICS, SIGNS, VERIFIES, X25519, Request, Target
 
 OPERATIONS = {
     "x25519": "X25519",
@@ -38,7 +31,7 @@ class Case(NamedTuple):
         """Return the cycles that the right answer took."""
         answer = target.run(self.request)
         if answer.result != self.expected:
-            raise ToolError(f"the answer for {OPERATIONS[self.operation]} is not OpenSSL's")
+            raise ToolError(f"the answer for {type(self.request).__name__} is not OpenSSL's")
         return answer.cycles
 
 
@@ -47,20 +40,30 @@ def cases(verifications: int = VERIFICATIONS) -> Iterator[Case]:
     scalar, u = random.randbytes(KEY_BYTES), random.randbytes(KEY_BYTES)
     secret = X25519PrivateKey.from_private_bytes(scalar)
     yield Case("x25519", X25519(scalar, u), secret.exchange(X25519PublicKey.from_public_bytes(u)))
+    yield from _signature_cases("25519", Ed25519PrivateKey, random, verifications)
+
+
+def ed448_cases() -> Iterator[Case]:
+    return _signature_cases("448", Ed448PrivateKey, Random(448), VERIFICATIONS)
+
+
+def _signature_cases(
+    curve: str, key: type[Ed25519PrivateKey | Ed448PrivateKey], random: Random, verifications: int
+) -> Iterator[Case]:
     for index in range(verifications):
-        seed, message = random.randbytes(KEY_BYTES), random.randbytes(MESSAGE_BYTES)
-        signer = Ed25519PrivateKey.from_private_bytes(seed)
+        seed, message = map(random.randbytes, (SIGNS[curve].key_bytes(), MESSAGE_BYTES))
+        signer = key.from_private_bytes(seed)
         public, signature = signer.public_key().public_bytes_raw(), signer.sign(message)
         if index == 0:
-            yield Case("public", Ed25519Public(seed), public)
-            yield Case("sign", Ed25519Sign(seed, message), signature)
-        yield Case("verify", Ed25519Verify(public, message, signature), True)
+            yield Case("public", PUBLICS[curve](seed), public)
+            yield Case("sign", SIGNS[curve](seed, message), signature)
+        yield Case("verify", VERIFIES[curve](public, message, signature), True)
 
 
-def most_cycles(target: Target) -> dict[str, int]:
-    """Run every case, close the target, and return each operation's longest time."""
-    most = dict.fromkeys(OPERATIONS, 0)
+def most_cycles(target: Target, timed: Iterable[Case] | None = None) -> dict[str, int]:
+    """Run those cases, or all for 25519; close the target; return each operation's longest time."""
+    most: dict[str, int] = {}
     with closing(target):
-        for case in cases():
-            most[case.operation] = max(most[case.operation], case.run(target))
+        for case in timed or cases():
+            most[case.operation] = max(most.get(case.operation, 0), case.run(target))
     return most

@@ -1,0 +1,109 @@
+"""What one key exchange costs on each curve: in both cores, and in software on a Cortex-M3."""
+
+from array import array
+from contextlib import closing
+from functools import partial
+from random import Random
+
+from assess.probe import Probe
+
+from octacurve import firmware
+from octacurve.fpga.area import ECP5
+from octacurve.rtl.curves import CURVE448, CURVE25519, CURVES, MOTE_CURVES, Curve
+from octacurve.rtl.profiles import PROFILES, Profile, as_profile
+from octacurve.rtl.regmap import POINT, SCALAR, Command, Outcome
+from octacurve.sim.core import CoreTarget
+from octacurve.sim.cortex_m import CortexMTarget
+from octacurve.sim.cross_compile import (
+    FLAT_SCRIPT,
+    MEMORY_FUNCTIONS,
+    Build,
+    compile_application,
+    link,
+)
+from octacurve.sim.errors import ToolError
+from octacurve.sim.reference import MONTGOMERY, to_int
+from octacurve.sim.target import EXCHANGES, Answer, Exchange, Target
+
+from . import survey, tracked
+from .figures import Figures
+from .routing import SEEDS
+from .workload import ed448_cases, most_cycles
+
+BUILD = Build("cortex-m3")
+
+
+def jobs() -> Figures:
+    """Figures by curve, and then by profile or CPU."""
+    return {
+        name: {
+            **{profile: _core_jobs(as_profile(profile, name)) for profile in PROFILES},
+            BUILD.cpu: {
+                "instructions": partial(instructions, curve),
+                "flash": partial(flash, curve),
+            },
+        }
+        for name, curve in CURVES.items()
+    }
+
+
+def _core_jobs(profile: Profile) -> Figures:
+    """`survey` routes the cores for 25519, and nothing routes those for the mote curves."""
+    figures: Figures = {
+        "verilog_sha256": partial(tracked.fingerprint, profile),
+        ECP5.name: partial(tracked.area, profile, ECP5),
+        "exchange": partial(exchange_in_core, profile),
+    }
+    if profile.curve == CURVE448:
+        figures["ed448_cycles"] = partial(ed448_cycles, profile)
+        figures["seeds"] = {str(seed): partial(survey.route_core, profile, seed) for seed in SEEDS}
+    return figures
+
+
+def exchange_in_core(profile: Profile) -> dict[str, int]:
+    """Return the cycles, and how often a flip-flop, a RAM bit or an address line changes."""
+    cycles = checked_answer(CoreTarget(profile), profile.curve).cycles
+    request, expected = _case(profile.curve)
+    probe = Probe(profile)
+    probe.start(Command.EXCHANGE, {SCALAR: to_int(request.scalar), POINT: to_int(request.u)})
+    changes, of_addresses = (array("h", [0]) * cycles for _ in range(2))
+    probe.record(cycles, changes.buffer_info()[0], of_addresses.buffer_info()[0])
+    if probe.finish() != (Outcome.OK, to_int(expected)):
+        raise ToolError(f"the probed {profile.label} core's answer is not the reference's")
+    return {"cycles": cycles, "changes": sum(changes)}
+
+
+def ed448_cycles(profile: Profile) -> dict[str, int]:
+    return most_cycles(CoreTarget(profile), ed448_cases())
+
+
+def instructions(curve: Curve) -> int | None:
+    target = CortexMTarget(BUILD.cpu, PROFILES["compact"], "software", BUILD.tables)
+    return checked_answer(target, curve).instructions
+
+
+def flash(curve: Curve) -> int:
+    """The bytes that a program links in to exchange keys on `curve`, and do nothing else."""
+    prefix = "octa_mote" if curve in MOTE_CURVES else f"octa_{curve.schemes[0].lower()}"
+    calls = "octa_init_software", f"{prefix}_load_key", f"{prefix}_public_key"
+    flags = [f"-Wl,--entry={prefix}", *(f"-Wl,-u,{name}" for name in calls)]
+    macros = ["-DOCTA_NO_SOFTWARE_25519"] * (curve != CURVE25519)
+    sources = [*firmware.library_sources(), MEMORY_FUNCTIONS]
+    options = [*firmware.library_flags(BUILD.tables), *macros]
+    objects = compile_application(BUILD, sources, options, [firmware.ROOT / "src"])
+    return link(BUILD, objects, FLAT_SCRIPT, flags).image.stat().st_size
+
+
+def checked_answer(target: Target, curve: Curve) -> Answer:
+    """Run one exchange, and close the target."""
+    request, expected = _case(curve)
+    with closing(target):
+        answer = target.run(request)
+    if answer.result != expected:
+        raise ToolError(f"the answer for {curve.schemes[0]} is not the reference's")
+    return answer
+
+
+def _case(curve: Curve) -> tuple[Exchange, bytes]:
+    scalar, u = map(Random(curve.name).randbytes, [curve.exchange_bytes] * 2)
+    return EXCHANGES[curve.name](scalar, u), MONTGOMERY[curve.name].exchange(scalar, u)
