@@ -4,7 +4,18 @@ import sys
 
 from octacurve.sim.errors import UserError
 
-from . import bars, levels, levels_bars, levels_plot, plot, protection, software, software_bars, survey, tracked
+from . import (
+    bars,
+    levels,
+    levels_bars,
+    levels_plot,
+    plot,
+    protection,
+    software,
+    software_bars,
+    survey,
+    tracked,
+)
 from .figures import evaluate, load, save
 from .pages import write_pages
 from .results import Results
