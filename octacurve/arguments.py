@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any, NoReturn
 
-from octacurve.rtl.curves import CURVES
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.curves import CURVE25519, CURVES
+from octacurve.rtl.profiles import PROFILES, Profile, as_profile
 from octacurve.sim.errors import UserError
 
 PROTECT_HELP = "switch on the countermeasures against power analysis and faults"
@@ -59,6 +59,19 @@ class Parser(argparse.ArgumentParser):
             " today's security levels",
         )
 
+    def add_hash(self) -> None:
+        self.add_argument(
+            "--hash", action="store_true", help="give the 25519 core SHA-512 and key slots"
+        )
+
     @cached_property
     def _commands(self) -> Any:
         return self.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+
+def chosen_profile(options: argparse.Namespace) -> Profile:
+    """Return the build that --profile, --hash and any --curve name."""
+    curve = getattr(options, "curve", CURVE25519.name)
+    if options.hash and curve != CURVE25519.name:
+        raise UserError(f"--hash is for the 25519 core, not for --curve {curve}")
+    return as_profile(options.profile, curve, with_hash=options.hash)

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from io import BufferedReader
 from pathlib import Path
 
-from octacurve.arguments import PROTECT_HELP, Parser
+from octacurve.arguments import PROTECT_HELP, Parser, chosen_profile
 from octacurve.batch import run_batch
 from octacurve.boards.catalogue import BOARDS
 from octacurve.doctor import add_doctor_command, extra_with, how_to_install
@@ -17,7 +17,6 @@ from octacurve.firmware import TABLES
 from octacurve.integration.command import add_generate_command
 from octacurve.keys.commands import add_key_commands
 from octacurve.request_json import OPERATIONS
-from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.run import add_run_command
 from octacurve.sim.cache import progress
 from octacurve.sim.core import CoreTarget
@@ -65,13 +64,13 @@ def _discard_output() -> None:
 def _demo(options: argparse.Namespace) -> int:
     from octacurve.demo import run_demo  # noqa: PLC0415 - needs the `sim` extra
 
-    return run_demo(options.on, PROFILES[options.profile], options.tables, protect=options.protect)
+    return run_demo(options.on, chosen_profile(options), options.tables, protect=options.protect)
 
 
 def _build(options: argparse.Namespace) -> int:
     from octacurve.boards.build import build_for_board  # noqa: PLC0415 - needs the `sim` extra
 
-    board, profile = BOARDS[options.board], as_profile(options.profile, options.curve)
+    board, profile = BOARDS[options.board], chosen_profile(options)
     folder = options.output or Path("build", options.board)
     build_for_board(board, profile, options.core_mhz, folder, load=options.load)
     return 0
@@ -98,7 +97,9 @@ def _open_requests(file: str) -> BufferedReader:
 
 
 def _target(options: argparse.Namespace) -> Target:
-    profile = PROFILES[options.profile]
+    profile = chosen_profile(options)
+    if options.hash and options.path == "software":
+        raise UserError("the software path leaves the core idle: drop --hash or --path software")
     if options.on in CPUS:
         return cpu_target(
             options.on, profile, options.path, options.tables, protect=options.protect
@@ -159,6 +160,7 @@ def _parser() -> Parser:
 
     for command in (demo, batch, build):
         command.add_profile()
+        command.add_hash()
     build.add_curve()
     for command in (demo, batch):
         command.add_choice("--tables", TABLES, "the software path's trade of speed for flash")

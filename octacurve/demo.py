@@ -39,7 +39,7 @@ def run_demo(on: str, profile: Profile, tables: str = "large", *, protect: bool 
         closing(cpu_target(on, profile, "accel", tables, protect=protect)) as accelerator,
         closing(cpu_target(on, profile, "software", tables, protect=protect)) as software,
     ):
-        progress(f"Octacurve `{profile.name}` on a simulated {on} SoC, with fresh random keys")
+        progress(f"Octacurve `{profile.label}` on a simulated {on} SoC, with fresh random keys")
         return compare_paths(accelerator, software)
 
 

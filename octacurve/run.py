@@ -5,8 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from octacurve.arguments import Parser
-from octacurve.rtl.profiles import as_profile
+from octacurve.arguments import Parser, chosen_profile
 from octacurve.sim.errors import UserError
 from octacurve.sim.server import patience
 
@@ -41,6 +40,7 @@ def add_run_command(parser: Parser) -> None:
     )
     command.add_profile()
     command.add_curve()
+    command.add_hash()
 
 
 def address(text: str) -> int:
@@ -55,7 +55,7 @@ def _run(options: argparse.Namespace) -> int:
     from octacurve.sim.vexriscv import WATCHDOG_CYCLES  # noqa: PLC0415
     from octacurve.sim.vexriscv_firmware import IMAGE_FILE, build_user_program  # noqa: PLC0415
 
-    profile = as_profile(options.profile, options.curve)
+    profile = chosen_profile(options)
     model = build_demo_soc(profile)
     flags = [*(f"-D{each}" for each in options.macros), *(f"-I{each}" for each in options.includes)]
     folder = build_user_program(options.sources, flags, model.include_dir, options.load_address)

@@ -4,7 +4,6 @@ import itertools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Protocol
 
 from octacurve.rtl.curves import CURVE25519, Curve
@@ -14,7 +13,7 @@ from . import protocol
 from .cross_compile import APPS
 from .errors import ToolError
 from .frames import DELIMITER
-from .target import Answer, Request
+from .target import Answer, Request, profile_for
 
 SERVER_SOURCES = tuple(APPS / name for name in ("server.c", "requests.c", "frame.c"))
 
@@ -33,7 +32,8 @@ class Machine(Protocol):
 class ServerTarget(ABC):
     """A `Target` whose `cycles` are the firmware's own ticks.
 
-    Each curve gets a machine at its first request, with `profile`'s core for that curve.
+    Each curve gets a machine at its first request, with `profile`'s core for that curve. A core
+    with the hash option holds each request's key in a slot.
     """
 
     max_message_bytes = 64 * 1024
@@ -59,7 +59,8 @@ class ServerTarget(ABC):
         curve = request.curve
         if curve not in self._machines:
             flags = [f"-DMAX_MESSAGE_SIZE={limit}U", protocol.curve_flag(curve)]
-            self._machines[curve] = self._boot(replace(self._profile, curve=curve), flags)
+            flags += ["-DKEYS_IN_SLOT=0U"] * (self._profile.with_hash and not self._in_software)
+            self._machines[curve] = self._boot(profile_for(request, self._profile), flags)
         try:
             # A simulated line loses nothing, so there is nothing to try again.
             received = self._machines[curve].exchange(frame, protocol.reply_frame_bytes(curve))

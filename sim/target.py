@@ -1,9 +1,10 @@
 """What can be asked of a simulated device, and what it answers."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import ClassVar, Protocol
 
 from octacurve.rtl.curves import CURVE448, CURVE25519, CURVES, Curve
+from octacurve.rtl.profiles import Profile
 
 from .errors import RequestError
 
@@ -145,6 +146,13 @@ EXCHANGES: dict[str, type[Exchange]] = {
 PUBLICS: dict[str, type[Public]] = {"25519": Ed25519Public, "448": Ed448Public}
 SIGNS: dict[str, type[Sign]] = {"25519": Ed25519Sign, "448": Ed448Sign}
 VERIFIES: dict[str, type[Verify]] = {"25519": Ed25519Verify, "448": Ed448Verify}
+
+
+def profile_for(request: Request, profile: Profile) -> Profile:
+    """Return `profile`'s build for the request's curve."""
+    if profile.with_hash and request.curve != CURVE25519:
+        raise RequestError(f"--hash is for the 25519 core, not for {request.curve.name}")
+    return replace(profile, curve=request.curve)
 
 
 @dataclass(frozen=True)

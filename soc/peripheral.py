@@ -3,12 +3,15 @@
 from pathlib import Path
 from types import SimpleNamespace
 
+from amaranth.hdl import Shape
+from amaranth.lib.wiring import Out
 from litex.soc.integration.soc import SoC
-from migen import ClockSignal, Instance, ResetSignal, Signal
+from migen import ClockSignal, Instance, Record, ResetSignal, Signal
 
 from octacurve.firmware import write_driver
 from octacurve.rtl.profiles import Profile, as_profile
 from octacurve.rtl.regmap import ADDRESS_BITS, MAP_BYTES, WORD_BITS
+from octacurve.rtl.signer.slots import KeyPort
 from octacurve.rtl.verilog import generate_verilog
 
 from .csrs import RegisterWindow
@@ -39,6 +42,7 @@ def add_octacurve(
     *,
     profile: str | Profile = "fast",
     curve: str | None = None,
+    with_hash: bool = False,
     clock_domain: str = "sys",
 ) -> None:
     """Add a core to `soc`, with its CSRs and, if the CPU takes any, its interrupt.
@@ -46,12 +50,15 @@ def add_octacurve(
     `curve` is "25519" unless given; or "448", or a mote curve such as "mote159". The mote curves
     are not interoperable with X25519, and those under 255 bits are below today's security levels.
 
+    `with_hash` adds SHA-512 and key slots to the 25519 core. Their side port is the record
+    `soc.<name>.key_port`, in the `sys` domain. Inputs that nothing drives stay low.
+
     The registers stay in the `sys` domain. The arithmetic runs in `clock_domain`, which may be
     unrelated to `sys`, but must be at least a quarter as fast.
 
     LiteX's `Builder` then also writes the C driver to `software/octacurve`.
     """
-    profile = as_profile(profile, curve)
+    profile = as_profile(profile, curve, with_hash=with_hash)
     if soc.csr.data_width != WORD_BITS:
         raise ValueError(
             f"Octacurve needs csr_data_width={WORD_BITS}: its registers take whole words, at fixed"
@@ -72,6 +79,9 @@ class _Peripheral(RegisterWindow):
         super().__init__(profile.register_map)
         # LiteX wants only `ev.irq`. An EventManager would duplicate the core's own ev_ registers.
         self.ev = SimpleNamespace(irq=Signal())
+        if profile.with_hash:
+            widths = [(pin, Shape.cast(each.shape).width) for pin, each in KeyPort.members.items()]
+            self.key_port = Record(widths, name=f"{name}_key_port")
         # In a tuple, or LiteX would take the SoC for a submodule.
         self._build = soc, name, profile, clock_domain
 
@@ -95,6 +105,9 @@ class _Peripheral(RegisterWindow):
         if own_clock:
             ports["i_core_clk"] = ClockSignal(clock_domain)
             ports["i_core_rst"] = ResetSignal(clock_domain, allow_reset_less=True)
+        for pin, member in KeyPort.members.items() if profile.with_hash else ():
+            direction = "i" if member.flow == Out else "o"  # the signature is the key source's
+            ports[f"{direction}_key_{pin}"] = getattr(self.key_port, pin)
         self.specials += Instance(module, **ports)
 
         gateware = Path(soc.platform.output_dir or "build", "gateware")

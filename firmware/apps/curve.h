@@ -2,6 +2,7 @@
  *
  * An application serves one curve, as a core does, and links nothing of the others. It is 25519
  * unless CURVE_448, CURVE_MOTE159, CURVE_MOTE191, CURVE_MOTE223 or CURVE_MOTE255 is defined.
+ * With KEYS_IN_SLOT, a 25519 key is loaded into that slot of a core with the hash option.
  */
 
 #ifndef CURVE_H
@@ -31,10 +32,17 @@
 #define CURVE_KEY_ROOM 32U /* holds a scalar, a seed or a point; twice that, a signature */
 typedef octa_x25519_key curve_exchange_key;
 typedef octa_ed25519_key curve_signing_key;
+#ifdef KEYS_IN_SLOT
+#define curve_load_exchange_key(device, key, secret) \
+    octa_x25519_store_key(device, key, KEYS_IN_SLOT, secret)
+#define curve_load_signing_key(device, key, seed) \
+    octa_ed25519_store_key(device, key, KEYS_IN_SLOT, seed)
+#else
 #define curve_load_exchange_key octa_x25519_load_key
+#define curve_load_signing_key octa_ed25519_load_key
+#endif
 #define curve_exchange_public_key octa_x25519_public_key
 #define curve_exchange octa_x25519
-#define curve_load_signing_key octa_ed25519_load_key
 #define curve_signing_public_key octa_ed25519_public_key
 #define curve_sign octa_ed25519_sign
 #define curve_verify octa_ed25519_verify

@@ -128,6 +128,12 @@ static octa_status call(octa_device *device, const struct request *request, stru
     }
     reply->ticks = platform_ticks() - reply->ticks;
 
+#ifdef KEYS_IN_SLOT
+    if (kind == EXCHANGE || kind == PUBLIC_KEY || kind == SIGN) {
+        const octa_status erased = octa_erase_slot(device, KEYS_IN_SLOT);
+        status = status == OCTA_OK ? erased : status;
+    }
+#endif
     octa_wipe(&exchange_key, sizeof exchange_key);
 #ifdef CURVE_SIGNS
     octa_wipe(&signing_key, sizeof signing_key);
