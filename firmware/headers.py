@@ -52,7 +52,7 @@ def _registers() -> Iterator[str]:
     yield define("map_minor", f"{regmap.VERSION_MINOR}U")
     yield define("verdict_valid", f"{regmap.VERDICT_VALID:#010x}U")
     yield define("operand_words", f"{regmap.OPERAND_WORDS}U")
-    yield define("message_queue_writes", f"{regmap.MESSAGE_QUEUE_WRITES}U")
+    yield define("key_slots", f"{regmap.KEY_SLOTS}U")
     yield "\n/* The map with the hash option. A core without it lacks what only that adds. */"
     for register in regmap.RegisterMap(with_hash=True).registers:
         yield f"\n/* {register.description} */"

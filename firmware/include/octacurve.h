@@ -93,6 +93,10 @@ typedef struct octa_config {
     void *context;      /* passed to each function above */
     uint32_t max_polls; /* waits before OCTA_TIMEOUT; zero means OCTA_DEFAULT_MAX_POLLS */
     bool interrupt;     /* raise the interrupt, once, when the core has a command's result */
+
+    /* Takes the lock if that needs no waiting, and says whether it did. Calls that only hash never
+     * wait for the lock: with `lock` but not this, they hash on the CPU even if the core could. */
+    bool (*try_lock)(void *context);
 } octa_config;
 
 /* Fills `bytes` from a cryptographic source, or returns false. It must not use the device. Threads
@@ -114,6 +118,10 @@ typedef struct octa_device {
         void (*lock)(void *context);
         void (*unlock)(void *context);
     } protection;
+    const struct octa_offload *offload;
+    const struct octa_slots *slots;
+    uint32_t key_slots;
+    uint32_t slot_names[4][2];
 } octa_device;
 
 /* Identifies the core, stops whatever it is doing and wipes it. Make one device for each core.
@@ -404,6 +412,7 @@ typedef struct octa_job {
         uint8_t command;
         uint8_t output_size;
         bool started_twice;
+        uint8_t slot;
         uint8_t *output;
         const struct octa_scheme *scheme;
         const struct octa_signer *signer;

@@ -12,6 +12,8 @@
 #define OCTA_TAG_X448_KEY 0x58343438U
 #define OCTA_TAG_ED448_KEY 0x45343438U
 #define OCTA_TAG_MOTE_KEY 0x4D4F5400U /* plus the curve */
+#define OCTA_TAG_X25519_SLOT 0x58534C00U  /* plus the slot */
+#define OCTA_TAG_ED25519_SLOT 0x45534C00U /* likewise */
 
 static inline bool octa_is_buffer(const void *bytes, size_t size)
 {

@@ -3,70 +3,22 @@
  * Every job ends with an abort. That wipes the core, and leaves the outcome ABORTED: if the next
  * command is lost on the bus, no stale result or verdict can pass for its answer.
  */
+#include "driver.h"
+
 #include "arguments.h"
-#include "backend.h"
-#include "secret.h"
-#include "words.h"
+#include "offload.h"
 
-/* A wipe takes about 1,000 of the core's cycles, and a poll at least one of the bus's. */
-#ifndef OCTA_WIPE_POLLS
-#define OCTA_WIPE_POLLS 100000U
-#endif
-
-#define FIELD(word, name) (((word) & OCTA_##name##_MASK) >> OCTA_##name##_SHIFT)
-
-/* States: the bits of `status` that this driver knows. With an error flag set, none matches. */
-#define STATE_MASK                                                                                 \
-    (OCTA_STATUS_BUSY_MASK | OCTA_STATUS_DONE_MASK | OCTA_STATUS_BUSY_WRITE_MASK |                 \
-     OCTA_STATUS_UNKNOWN_COMMAND_MASK | OCTA_STATUS_PARTIAL_WRITE_MASK | OCTA_STATUS_OUTCOME_MASK)
-#define RUNNING OCTA_STATUS_BUSY_MASK
-#define ENDED(outcome)                                                                             \
-    (OCTA_STATUS_DONE_MASK | OCTA_STATUS_OUTCOME_##outcome << OCTA_STATUS_OUTCOME_SHIFT)
-
-static inline volatile uint32_t *mapped(const octa_config *core, uint32_t offset)
-{
-    return (volatile uint32_t *)(core->base + offset); /* NOLINT(performance-no-int-to-ptr) */
-}
-
-static inline uint32_t read_inline(const octa_config *core, uint32_t offset)
-{
-    return core->read_word ? core->read_word(core->context, offset) : *mapped(core, offset);
-}
-
-static inline void write_inline(const octa_config *core, uint32_t offset, uint32_t value)
-{
-    if (core->write_word) {
-        core->write_word(core->context, offset, value);
-    } else {
-        *mapped(core, offset) = value;
-    }
-}
-
-/* Outside loops, one copy of each will do. */
-
-OCTA_NOINLINE static uint32_t read_word(const octa_config *core, uint32_t offset)
+OCTA_NOINLINE uint32_t octa_core_read(const octa_config *core, uint32_t offset)
 {
     return read_inline(core, offset);
 }
 
-OCTA_NOINLINE static void write_word(const octa_config *core, uint32_t offset, uint32_t value)
+OCTA_NOINLINE void octa_core_write(const octa_config *core, uint32_t offset, uint32_t value)
 {
     write_inline(core, offset, value);
 }
 
-static void call_hook(const octa_config *core, void (*hook)(void *context))
-{
-    if (hook != NULL) {
-        hook(core->context);
-    }
-}
-
-static uint32_t read_state(const octa_config *core)
-{
-    return read_word(core, OCTA_REG_STATUS) & STATE_MASK;
-}
-
-static uint32_t await_end(const octa_config *core, uint32_t polls, void (*wait)(void *context))
+uint32_t octa_core_await(const octa_config *core, uint32_t polls, void (*wait)(void *context))
 {
     for (;; polls--) {
         const uint32_t state = read_inline(core, OCTA_REG_STATUS) & STATE_MASK;
@@ -78,25 +30,35 @@ static uint32_t await_end(const octa_config *core, uint32_t polls, void (*wait)(
 }
 
 /* A wipe is over sooner than a task switch, so this spins, with the interrupt off. */
-static octa_status abort_and_wipe(const octa_config *core)
+octa_status octa_core_wipe(const octa_config *core)
 {
-    write_word(core, OCTA_REG_EV_ENABLE, 0);
-    write_word(core, OCTA_REG_ABORT, OCTA_ABORT_ABORT_MASK);
-    const uint32_t state = await_end(core, OCTA_WIPE_POLLS, NULL);
-    write_word(core, OCTA_REG_EV_PENDING, OCTA_EV_PENDING_DONE_MASK);
+    octa_core_write(core, OCTA_REG_EV_ENABLE, 0);
+    octa_core_write(core, OCTA_REG_ABORT, OCTA_ABORT_ABORT_MASK);
+    const uint32_t state = octa_core_await(core, OCTA_WIPE_POLLS, NULL);
+    octa_core_write(core, OCTA_REG_EV_PENDING, OCTA_EV_PENDING_DONE_MASK);
     if (state == ENDED(ABORTED)) {
         return OCTA_OK;
     }
     return state == RUNNING ? OCTA_TIMEOUT : OCTA_FAULT;
 }
 
-OCTA_NOINLINE static void write_bytes(const octa_config *core, uint32_t offset,
-                                      const uint8_t *bytes, size_t size)
+OCTA_NOINLINE void octa_core_write_operand(const octa_config *core, uint32_t offset,
+                                           const uint8_t *bytes, size_t size)
 {
+#ifdef OCTA_CPU_RV32IM /* where joining four bytes takes ten instructions */
+    if (size == OCTA_BYTES && core->write_word == NULL && (uintptr_t)bytes % 4 == 0) {
+        const octa_any_word *words = (const void *)bytes;
+        volatile uint32_t *operand = mapped(core, offset);
+        OCTA_UNROLLED for (size_t i = 0; i < OCTA_WORDS; i++) {
+            operand[i] = words[i];
+        }
+        return;
+    }
+#endif
     uint32_t at = (uint32_t)size;
     if (at % 4 != 0) {
         at--;
-        write_word(core, offset + at, bytes[at]);
+        octa_core_write(core, offset + at, bytes[at]);
     }
     do {
         at -= 4;
@@ -104,76 +66,55 @@ OCTA_NOINLINE static void write_bytes(const octa_config *core, uint32_t offset,
     } while (at > 0);
 }
 
-#ifdef OCTA_CPU_RV32IM /* where joining four bytes takes ten instructions, and parting them seven */
-OCTA_NOINLINE static void write_operand(const octa_config *core, uint32_t offset,
-                                        const uint8_t *bytes, size_t size)
-{
-    if (size != OCTA_BYTES || core->write_word != NULL || (uintptr_t)bytes % 4 != 0) {
-        write_bytes(core, offset, bytes, size);
-        return;
-    }
-    const octa_any_word *words = (const void *)bytes;
-    volatile uint32_t *operand = mapped(core, offset);
-    OCTA_UNROLLED for (size_t i = 0; i < OCTA_WORDS; i++) {
-        operand[i] = words[i];
-    }
-}
-
+#ifdef OCTA_CPU_RV32IM /* where parting a word takes seven instructions */
 static inline void store_aligned(void *bytes, uint32_t word)
 {
     *(octa_any_word *)bytes = word;
 }
 #else
-#define write_operand write_bytes
 #define store_aligned octa_store_word
 #endif
 
 static octa_status send(const octa_config *core, const octa_scheme *scheme,
                         const octa_request *request)
 {
-    if (read_word(core, OCTA_REG_ID) != OCTA_IDENTITY) {
-        return OCTA_NO_CORE;
-    }
-    const uint32_t before = read_state(core);
-    if (before & OCTA_STATUS_BUSY_MASK) {
-        return OCTA_BUSY;
+    uint32_t idle = 0;
+    const octa_status status = check_idle(core, &idle);
+    if (status != OCTA_OK) {
+        return status;
     }
     size_t size = scheme->size;
-    write_operand(core, OCTA_REG_SCALAR, request->scalar, size);
+    octa_core_write_operand(core, OCTA_REG_SCALAR, request->scalar, size);
     if (request->point != NULL) {
-        write_operand(core, OCTA_REG_POINT, request->point, size);
+        octa_core_write_operand(core, OCTA_REG_POINT, request->point, size);
     }
     if (request->signature != NULL) {
-        write_operand(core, OCTA_REG_SIGNATURE_R, request->signature, size);
-        write_operand(core, OCTA_REG_SIGNATURE_S, request->signature + size, size);
+        octa_core_write_operand(core, OCTA_REG_SIGNATURE_R, request->signature, size);
+        octa_core_write_operand(core, OCTA_REG_SIGNATURE_S, request->signature + size, size);
     }
     if (request->random != NULL) {
         size = scheme->random_size;
-        write_operand(core, OCTA_REG_RANDOM_SCALE, request->random, size);
-        write_operand(core, OCTA_REG_RANDOM_BLIND, request->random + size, size);
+        octa_core_write_operand(core, OCTA_REG_RANDOM_SCALE, request->random, size);
+        octa_core_write_operand(core, OCTA_REG_RANDOM_BLIND, request->random + size, size);
     }
-    /* A reset would have erased part of an operand, and the command would clear the evidence. */
-    if (read_state(core) != before) {
-        abort_and_wipe(core);
+    if (!issue(core, idle, request->command)) {
+        octa_core_wipe(core);
         return OCTA_FAULT;
     }
-    write_word(core, OCTA_REG_COMMAND, request->command);
-    if (core->interrupt) {
-        write_word(core, OCTA_REG_EV_ENABLE, OCTA_EV_ENABLE_DONE_MASK);
-    }
+    enable_interrupt(core);
     return OCTA_OK;
 }
 
 /* Returns whether the result can be that of a command that succeeded. Inlined, it would leave
  * words of the result in registers that later calls push on the stack. */
-OCTA_NOINLINE static bool read_result(const octa_config *core, octa_task *task)
+OCTA_NOINLINE static bool read_result(const octa_config *core, octa_task *task, uint32_t command)
 {
     /* Each word is used up at once. Any that had to outlive the loop could spill to the stack. */
     uint32_t lowest = 0, higher = 0;
     uint32_t at = task->scheme->size;
     if (at % 4 != 0) {
         at--;
-        lowest = read_word(core, OCTA_REG_RESULT + at);
+        lowest = octa_core_read(core, OCTA_REG_RESULT + at);
         octa_result(task)[at] = (uint8_t)lowest;
     }
     do {
@@ -182,7 +123,6 @@ OCTA_NOINLINE static bool read_result(const octa_config *core, octa_task *task)
         lowest = read_inline(core, OCTA_REG_RESULT + at);
         store_aligned(octa_result(task) + at, lowest);
     } while (at > 0);
-    const uint32_t command = task->command;
     if (command == OCTA_COMMAND_CODE_VERIFY) {
         return lowest == OCTA_VERDICT_VALID && higher == 0;
     }
@@ -192,17 +132,17 @@ OCTA_NOINLINE static bool read_result(const octa_config *core, octa_task *task)
     return command == OCTA_COMMAND_CODE_POINT_MULTIPLY || ((lowest & ~ignored) | higher) != 0;
 }
 
-static octa_status receive(octa_task *task)
+octa_status octa_core_receive(octa_task *task, uint32_t command)
 {
-    const uint32_t command = task->command; /* the plain one, even if its protected twin ran */
     const octa_device *device = task->device;
     const octa_config *core = &device->config;
-    switch (await_end(core, core->max_polls, core->wait)) {
+    switch (octa_core_await(core, core->max_polls, core->wait)) {
     case RUNNING:
         return OCTA_TIMEOUT;
     case ENDED(OK):
         /* The second look catches a reset that cut the result short. */
-        return read_result(core, task) && read_state(core) == ENDED(OK) ? OCTA_OK : OCTA_FAULT;
+        return read_result(core, task, command) && read_state(core) == ENDED(OK) ? OCTA_OK
+                                                                                 : OCTA_FAULT;
     case ENDED(ZERO_RESULT):
         return command == OCTA_COMMAND_CODE_EXCHANGE ? OCTA_ZERO_RESULT : OCTA_FAULT;
     case ENDED(BAD_POINT):
@@ -216,26 +156,23 @@ static octa_status receive(octa_task *task)
     }
 }
 
-/* Mapped registers take secrets straight from memory, but a transport may copy them to a stack. */
-static void wipe_after_transport(const octa_config *core)
-{
-    if (core->read_word != NULL) {
-        octa_wipe_stack();
-    }
-}
-
 static octa_status start(octa_task *task, const octa_request *request)
 {
     octa_device *device = task->device;
     const octa_config *core = &device->config;
     call_hook(core, core->lock);
-    const octa_status status = device->task != NULL ? OCTA_BUSY : send(core, task->scheme, request);
-    wipe_after_transport(core);
-    if (status == OCTA_OK) {
-        device->task = task;
-    } else {
-        call_hook(core, core->unlock);
+    octa_status status = OCTA_BUSY;
+    if (device->task == NULL) {
+        device->task = task; /* first, so that an interrupt handler that hashes keeps off the core */
+        status = octa_is_slot_command(task->command) ? device->slots->send(task, request)
+                                                     : send(core, task->scheme, request);
+        wipe_after_transport(core);
+        if (status == OCTA_OK) {
+            return OCTA_OK;
+        }
+        device->task = NULL;
     }
+    call_hook(core, core->unlock);
     return status;
 }
 
@@ -250,7 +187,7 @@ static octa_status release(octa_task *task)
     if (device->task != task) { /* a copy, or the device was set up again */
         return OCTA_BAD_ARGUMENT;
     }
-    const octa_status status = abort_and_wipe(&device->config);
+    const octa_status status = octa_core_wipe(&device->config);
     device->task = NULL;
     call_hook(&device->config, device->config.unlock);
     return status;
@@ -261,7 +198,9 @@ static octa_status finish(octa_task *task)
     if (task->device->task != task) {
         return OCTA_BAD_ARGUMENT;
     }
-    const octa_status received = receive(task);
+    const uint32_t command = task->command; /* the plain one, even if its protected twin ran */
+    const octa_status received = octa_is_slot_command(command) ? task->device->slots->receive(task)
+                                                               : octa_core_receive(task, command);
     wipe_after_transport(&task->device->config);
     const octa_status released = release(task);
     return received != OCTA_OK ? received : released;
@@ -280,17 +219,24 @@ static bool is_valid(const octa_config *core)
 static octa_status probe(octa_device *device)
 {
     const octa_config *core = &device->config;
-    if (read_word(core, OCTA_REG_ID) != OCTA_IDENTITY) {
+    if (octa_core_read(core, OCTA_REG_ID) != OCTA_IDENTITY) {
         return OCTA_NO_CORE;
     }
-    if (FIELD(read_word(core, OCTA_REG_VERSION), VERSION_MAJOR) != OCTA_MAP_MAJOR) {
+    if (FIELD(octa_core_read(core, OCTA_REG_VERSION), VERSION_MAJOR) != OCTA_MAP_MAJOR) {
         return OCTA_UNSUPPORTED;
     }
-    device->curve = FIELD(read_word(core, OCTA_REG_CAPABILITIES), CAPABILITIES_CURVE);
+    const uint32_t capabilities = octa_core_read(core, OCTA_REG_CAPABILITIES);
+    device->curve = FIELD(capabilities, CAPABILITIES_CURVE);
     if (device->curve < OCTA_CURVE_25519 || device->curve > OCTA_CURVE_MOTE255) {
         return OCTA_UNSUPPORTED;
     }
-    return abort_and_wipe(core);
+    if (OCTA_HASH_OPTION && capabilities & OCTA_CAPABILITIES_HASH_MASK) {
+        const uint32_t slots = FIELD(capabilities, CAPABILITIES_KEY_SLOTS);
+        const uint32_t named = sizeof device->slot_names / sizeof *device->slot_names;
+        device->key_slots = slots < named ? slots : named;
+        device->offload = &octa_offload;
+    }
+    return octa_core_wipe(core);
 }
 
 octa_status octa_init_accelerator(octa_device *device, const octa_config *config)
@@ -325,7 +271,7 @@ bool octa_is_accelerated(const octa_device *device)
 octa_status octa_acknowledge_interrupt(octa_device *device)
 {
     if (octa_is_accelerated(device)) {
-        write_word(&device->config, OCTA_REG_EV_PENDING, OCTA_EV_PENDING_DONE_MASK);
+        octa_core_write(&device->config, OCTA_REG_EV_PENDING, OCTA_EV_PENDING_DONE_MASK);
     }
     return octa_check(device, true);
 }

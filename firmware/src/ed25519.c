@@ -6,6 +6,7 @@
 #define SCHEME (&octa_scheme_25519)
 #define SIZE ((size_t)OCTA_ED25519_SEED_SIZE)
 #define KEY_TAG OCTA_TAG_ED25519_KEY
+#define SLOT_TAG OCTA_TAG_ED25519_SLOT
 #define HASH_TAG OCTA_TAG_SHA512
 #define DOMAIN "SigEd25519 no Ed25519 collisions"
 #define PURE_HAS_DOMAIN false
@@ -20,6 +21,8 @@
 #define scalar_clamp octa_scalar_clamp
 #define scalar_reduce octa_scalar_reduce
 #define scalar_multiply_add octa_scalar_multiply_add
+
+#define on_core OCTA_OFFLOAD
 
 #include "generic/eddsa.h"
 #include "generic/eddsa_sign.h"

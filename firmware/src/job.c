@@ -1,10 +1,10 @@
 #include "job.h"
 
 #include "arguments.h"
+#include "offload.h"
 #include "words.h"
 
-/* Ends a job. Its error is kept for octa_finish, but a success can be collected only once. */
-static octa_status close_task(octa_task *task, octa_status status)
+octa_status octa_task_close(octa_task *task, octa_status status)
 {
     if (status != OCTA_OK) {
         octa_wipe(task->output, task->output_size);
@@ -36,14 +36,21 @@ octa_status octa_task_open(octa_device *device, octa_task *task, bool valid, uin
     task->signer = NULL;
     const octa_status status =
         octa_check_scheme(device, valid && octa_is_buffer(output, size), scheme);
-    return status == OCTA_OK ? OCTA_OK : close_task(task, status);
+    return status == OCTA_OK ? OCTA_OK : octa_task_close(task, status);
 }
 
 octa_status octa_task_start(octa_task *task, const octa_request *request)
 {
     task->command = (uint8_t)request->command;
     const octa_status status = task->device->backend->start(task, request);
-    return status == OCTA_OK ? OCTA_OK : close_task(task, status);
+    return status == OCTA_OK ? OCTA_OK : octa_task_close(task, status);
+}
+
+octa_status octa_task_start_in_slot(octa_task *task, uint32_t tag, const octa_request *request)
+{
+    task->slot = (uint8_t)octa_slot_of(tag);
+    return task->device->slots != NULL ? octa_task_start(task, request)
+                                       : octa_task_close(task, OCTA_BAD_SLOT);
 }
 
 /* A job's device has no back end if it was set up again, and that failed. */
@@ -60,7 +67,7 @@ octa_status octa_task_await(octa_task *task, octa_status started)
     if (status == OCTA_OK && task->signer != NULL) {
         status = task->signer->complete(task);
     }
-    return close_task(task, status);
+    return octa_task_close(task, status);
 }
 
 static bool is_open(const octa_job *job)
@@ -96,6 +103,6 @@ octa_status octa_cancel(octa_job *job)
     }
     const struct octa_backend *backend = job->task.device->backend;
     const octa_status status = backend != NULL ? backend->cancel(&job->task) : OCTA_BAD_ARGUMENT;
-    close_task(&job->task, OCTA_BAD_ARGUMENT);
+    octa_task_close(&job->task, OCTA_BAD_ARGUMENT);
     return wipe_room(job, status);
 }

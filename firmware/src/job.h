@@ -16,6 +16,12 @@ octa_status octa_task_open(octa_device *device, octa_task *task, bool valid, uin
 /* Hands an open task to the back end. */
 octa_status octa_task_start(octa_task *task, const octa_request *request);
 
+/* The same for a command on the slot that a key's `tag` names. */
+octa_status octa_task_start_in_slot(octa_task *task, uint32_t tag, const octa_request *request);
+
+/* Ends a task. Its error is kept for octa_finish, but a success can be collected only once. */
+octa_status octa_task_close(octa_task *task, octa_status status);
+
 /* Makes a blocking call of a start that returned `started`. */
 octa_status octa_task_await(octa_task *task, octa_status started);
 

@@ -1,6 +1,6 @@
 /* Protection: a back end that wraps the device's own, and releases nothing on one pass alone. */
 #include "arguments.h"
-#include "backend.h"
+#include "offload.h"
 #include "random.h"
 #include "randomised.h"
 
@@ -53,6 +53,17 @@ OCTA_NOINLINE static octa_status start_pass(octa_task *task)
     case OCTA_COMMAND_CODE_POINT_MULTIPLY:
         request.command = OCTA_COMMAND_CODE_PROTECTED_POINT_MULTIPLY;
         break;
+#ifndef OCTA_NO_HASH_OPTION
+    case OCTA_COMMAND_CODE_KEY_EXCHANGE:
+        request.command = OCTA_COMMAND_CODE_PROTECTED_KEY_EXCHANGE;
+        break;
+    case OCTA_COMMAND_CODE_KEY_PUBLIC:
+        request.command = OCTA_COMMAND_CODE_PROTECTED_KEY_PUBLIC;
+        break;
+    case OCTA_COMMAND_CODE_SIGN_BEGIN:
+        request.command = OCTA_COMMAND_CODE_PROTECTED_SIGN_BEGIN;
+        break;
+#endif
     default:
         request.signature = octa_digest(task, size);
         request.random = NULL;
@@ -98,8 +109,8 @@ OCTA_NOINLINE static bool nonce_is_the_same(octa_task *task, const struct octa_s
     const size_t size = task->scheme->size;
     uint8_t nonce[OCTA_MOST_BYTES];
     memcpy(nonce, octa_nonce(task, size), size);
-    signer->derive_nonce(task);
-    const bool same = octa_equal(nonce, octa_nonce(task, size), size) == 1;
+    const bool same = signer->derive_nonce(task) == OCTA_OK &&
+                      octa_equal(nonce, octa_nonce(task, size), size) == 1;
     octa_wipe(nonce, size);
     octa_wipe_stack();
     return same;
@@ -115,11 +126,14 @@ static octa_status confirm_by_verifying(octa_task *task)
     if (status != OCTA_OK) {
         return status;
     }
-    if (!nonce_is_the_same(task, signer)) {
+    /* A slot's nonce is out of reach, and the core has hashed it twice. */
+    if (!octa_is_slot_command(task->command) && !nonce_is_the_same(task, signer)) {
         return OCTA_FAULT;
     }
     uint8_t *challenge = octa_nonce(task, size), *signature = octa_digest(task, size);
-    signer->derive_challenge(task, challenge);
+    if (signer->derive_challenge(task, challenge) != OCTA_OK) {
+        return OCTA_FAULT;
+    }
     memcpy(signature, octa_result(task), 2 * size); /* the verdict will take the place of R */
     const uint8_t *public_key = (const uint8_t *)task->key + signer->public_key_at;
     const octa_request request = {OCTA_COMMAND_CODE_VERIFY, challenge, public_key, signature, NULL};

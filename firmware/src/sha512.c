@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 #include "octacurve_sha512_constants.h"
+#include "offload.h"
 #include "secret.h"
 #include "words.h"
 
@@ -17,11 +18,6 @@ static void store_big_endian(uint8_t bytes[8], uint64_t value)
     }
 }
 
-static size_t buffered(const octa_sha512_state *state)
-{
-    return (size_t)(state->size % BLOCK);
-}
-
 OCTA_NOINLINE void octa_hash_begin(octa_sha512_state *state)
 {
     memcpy(state->chain, INITIAL_CHAIN, sizeof state->chain);
@@ -33,11 +29,11 @@ void octa_hash_absorb(octa_sha512_state *state, const void *piece, size_t size)
 {
     const uint8_t *bytes = piece;
     while (size > 0) {
-        const size_t room = BLOCK - buffered(state);
+        const size_t room = BLOCK - octa_hash_buffered(state);
         const size_t taken = size < room ? size : room;
         const uint8_t *block = bytes;
         if (taken < BLOCK) {
-            memcpy(state->block + buffered(state), bytes, taken);
+            memcpy(state->block + octa_hash_buffered(state), bytes, taken);
             block = state->block;
         }
         if (taken == room) {
@@ -51,7 +47,7 @@ void octa_hash_absorb(octa_sha512_state *state, const void *piece, size_t size)
 
 void octa_hash_end(octa_sha512_state *state, uint8_t digest[OCTA_SHA512_SIZE])
 {
-    const size_t used = buffered(state);
+    const size_t used = octa_hash_buffered(state);
     memset(state->block + used, 0, BLOCK - used);
     state->block[used] = 0x80;
     if (used >= LENGTH_AT) {
@@ -78,13 +74,16 @@ OCTA_NOINLINE void octa_hash(uint8_t digest[OCTA_SHA512_SIZE], const void *messa
 octa_status octa_sha512(octa_device *device, uint8_t digest[OCTA_SHA512_SIZE], const void *message,
                         size_t size)
 {
-    const octa_status status = octa_check(device, digest && octa_is_buffer(message, size));
-    if (status != OCTA_OK) {
-        return octa_fail(status, digest, OCTA_SHA512_SIZE);
+    octa_status status = octa_check(device, digest && octa_is_buffer(message, size));
+    if (status == OCTA_OK) {
+        status = OCTA_OFFLOAD(device, end, NULL, message, size, digest, OCTA_PLAIN_DIGEST);
+        if (status == OCTA_BUSY) {
+            octa_hash(digest, message, size);
+            status = OCTA_OK;
+        }
+        octa_wipe_stack();
     }
-    octa_hash(digest, message, size);
-    octa_wipe_stack();
-    return OCTA_OK;
+    return status == OCTA_OK ? OCTA_OK : octa_fail(status, digest, OCTA_SHA512_SIZE);
 }
 
 octa_status octa_sha512_init(octa_device *device, octa_sha512_state *state)
@@ -100,27 +99,35 @@ octa_status octa_sha512_init(octa_device *device, octa_sha512_state *state)
 octa_status octa_sha512_update(octa_device *device, octa_sha512_state *state, const void *piece,
                                size_t size)
 {
-    const octa_status status =
+    octa_status status =
         octa_check(device, state && state->tag == OCTA_TAG_SHA512 && octa_is_buffer(piece, size));
-    if (status != OCTA_OK) {
-        return octa_fail(status, state, sizeof *state);
+    if (status == OCTA_OK) {
+        const bool fills_block = size >= BLOCK - octa_hash_buffered(state);
+        status = OCTA_OFFLOAD(device, absorb, state, piece, size);
+        if (status == OCTA_BUSY) {
+            octa_hash_absorb(state, piece, size);
+            status = OCTA_OK;
+        }
+        if (fills_block) {
+            octa_wipe_stack();
+        }
     }
-    octa_hash_absorb(state, piece, size);
-    if (buffered(state) < size) { /* a block was compressed */
-        octa_wipe_stack();
-    }
-    return OCTA_OK;
+    return status == OCTA_OK ? OCTA_OK : octa_fail(status, state, sizeof *state);
 }
 
 octa_status octa_sha512_final(octa_device *device, uint8_t digest[OCTA_SHA512_SIZE],
                               octa_sha512_state *state)
 {
-    const octa_status status = octa_check(device, digest && state && state->tag == OCTA_TAG_SHA512);
-    if (status != OCTA_OK) {
-        octa_wipe(state, sizeof *state);
-        return octa_fail(status, digest, OCTA_SHA512_SIZE);
+    octa_status status = octa_check(device, digest && state && state->tag == OCTA_TAG_SHA512);
+    if (status == OCTA_OK) {
+        status = OCTA_OFFLOAD(device, end, state, NULL, 0, digest, OCTA_PLAIN_DIGEST);
+        if (status == OCTA_BUSY) {
+            octa_hash_end(state, digest);
+            octa_wipe_stack();
+            return OCTA_OK;
+        }
+        octa_wipe_stack();
     }
-    octa_hash_end(state, digest);
-    octa_wipe_stack();
-    return OCTA_OK;
+    octa_wipe(state, sizeof *state);
+    return status == OCTA_OK ? OCTA_OK : octa_fail(status, digest, OCTA_SHA512_SIZE);
 }

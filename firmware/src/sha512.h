@@ -6,6 +6,12 @@
 
 #define OCTA_SHA512_BLOCK_SIZE 128U
 
+/* The bytes that wait in `block`. */
+static inline size_t octa_hash_buffered(const octa_sha512_state *state)
+{
+    return (size_t)(state->size % OCTA_SHA512_BLOCK_SIZE);
+}
+
 void octa_hash_begin(octa_sha512_state *state);
 void octa_hash_absorb(octa_sha512_state *state, const void *piece, size_t size);
 

@@ -39,10 +39,10 @@ static inline size_t octa_job_size(const octa_task *task)
     return sizeof *task + 5 * (size_t)task->scheme->size;
 }
 
-/* The CPU's steps in a signature, which protection repeats. The caller wipes the stack. */
+/* The steps of a signature that protection repeats, on the CPU. The caller wipes the stack. */
 struct octa_signer {
-    void (*derive_nonce)(octa_task *task);
-    void (*derive_challenge)(octa_task *task, uint8_t *challenge);
+    octa_status (*derive_nonce)(octa_task *task);
+    octa_status (*derive_challenge)(octa_task *task, uint8_t *challenge);
 
     /* Appends S to the R that the back end computed. It wipes the stack itself. */
     octa_status (*complete)(octa_task *task);

@@ -3,6 +3,7 @@
 #define CALL(suffix) octa_x25519##suffix
 #define MOST_BYTES OCTA_X25519_SIZE
 #define DECLARED_SIZE OCTA_X25519_SIZE
+#define SLOT_TAG OCTA_TAG_X25519_SLOT
 
 static bool is_loaded(const octa_x25519_key *key)
 {

@@ -22,7 +22,7 @@ SERVER = (*map(Path(__file__).with_name, ("c_server.c", "arithmetic_spy.c")), CO
 SANITIZED = ("-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror")
 WIPE_POLLS = 50  # each one is a round trip to Python
-HOOKS = ("read", "write", "lock", "unlock", "wait")
+HOOKS = ("read", "write", "lock", "unlock", "wait", "try_lock")
 NULL = 0
 
 # What a compiled library depends on.

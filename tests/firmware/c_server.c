@@ -132,6 +132,11 @@ static void lock(void *context)
     hook("lock", context, 0, 0);
 }
 
+static bool try_lock(void *context)
+{
+    return hook("try_lock", context, 0, 0);
+}
+
 static void unlock(void *context)
 {
     hook("unlock", context, 0, 0);
@@ -153,7 +158,7 @@ octa_status protect(octa_device *device)
     return octa_protect(device, draw_random, &returned);
 }
 
-/* Bit i of `hooks` installs the i-th of read_word, write_word, lock, unlock and wait. */
+/* Bit i of `hooks` installs the i-th of read_word, write_word, lock, unlock, wait, try_lock. */
 const octa_config *configure(uintptr_t base, uint32_t hooks, uint32_t max_polls, bool interrupt)
 {
     static octa_config config;
@@ -164,6 +169,7 @@ const octa_config *configure(uintptr_t base, uint32_t hooks, uint32_t max_polls,
         .lock = hooks & 4 ? lock : NULL,
         .unlock = hooks & 8 ? unlock : NULL,
         .wait = hooks & 16 ? wait : NULL,
+        .try_lock = hooks & 32 ? try_lock : NULL,
         .context = &function,
         .max_polls = max_polls,
         .interrupt = interrupt,

@@ -1,6 +1,12 @@
+from contextlib import closing
+
 import pytest
 from c_library import Device, Library, Status
 from fake_core import FakeCore
+from hash_core import HashCore
+
+from octacurve.rtl.profiles import as_profile
+from octacurve.sim.core_model import CoreModel
 
 
 @pytest.fixture
@@ -12,6 +18,12 @@ def library():
 @pytest.fixture
 def core():
     return FakeCore()
+
+
+@pytest.fixture
+def hash_core():
+    with closing(CoreModel(as_profile("fast", with_hash=True))) as model:
+        yield HashCore(model)
 
 
 @pytest.fixture(params=["software", "accelerator", "protected software", "protected accelerator"])

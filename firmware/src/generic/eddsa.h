@@ -11,10 +11,17 @@
  *   hash_end(state, digest, size), which wipes the state. `size` is 2 * SIZE or PREHASH_SIZE
  *   hash(digest, size, message, message_size), which has a frame of its own
  *   scalar_clamp, scalar_reduce and scalar_multiply_add, as in scalar.h
+ * And if a core can do more than the curve's arithmetic, as in offload.h:
+ *   SLOT_TAG, on_core(device, step, ...)
  */
 #include "../arguments.h"
 #include "../job.h"
+#include "../offload.h"
 #include "../words.h"
+
+#ifndef on_core
+#define on_core(device, step, ...) ((void)(device), OCTA_BUSY)
+#endif
 
 #define PREHASH_SIZE 64U
 
@@ -48,10 +55,12 @@ static void begin(hash_state *state, const octa_signature_options *options,
     hash_absorb(state, first, SIZE);
 }
 
-/* Ends a hash, and reduces it mod L. */
-OCTA_NOINLINE static void end(hash_state *state, uint8_t scalar[SIZE])
+/* Ends a hash with `piece`, and reduces it mod L. */
+OCTA_NOINLINE static void end_on_cpu(hash_state *state, const void *piece, size_t size,
+                                     uint8_t scalar[SIZE])
 {
     uint8_t digest[2 * SIZE];
+    hash_absorb(state, piece, size);
     hash_end(state, digest, sizeof digest);
     scalar_reduce(scalar, digest);
 }

@@ -35,46 +35,79 @@ octa_status CALL(_verify_update)(octa_device *device, eddsa_verifier *verifier, 
                                  size_t size)
 {
     const bool valid = is_open(verifier) && octa_is_buffer(piece, size);
-    const octa_status status = octa_check_scheme(device, valid, SCHEME);
-    if (status != OCTA_OK) {
-        return octa_fail(status, verifier, sizeof *verifier);
+    octa_status status = octa_check_scheme(device, valid, SCHEME);
+    if (status == OCTA_OK) {
+        const bool prehash = verifier->variant == OCTA_PREHASH;
+        hash_state *state = prehash ? &verifier->prehash : &verifier->challenge;
+        verifier->message_size += size;
+        status = on_core(device, absorb, state, piece, size);
+        if (status == OCTA_BUSY) {
+            hash_absorb(state, piece, size);
+            status = OCTA_OK;
+        }
     }
-    const bool prehash = verifier->variant == OCTA_PREHASH;
-    hash_absorb(prehash ? &verifier->prehash : &verifier->challenge, piece, size);
-    verifier->message_size += size;
+    return status == OCTA_OK ? OCTA_OK : octa_fail(status, verifier, sizeof *verifier);
+}
+
+/* Ends the message with `piece`, and puts the challenge in the nonce's place. */
+static octa_status end_challenge(octa_task *task, eddsa_verifier *verifier, const void *piece,
+                                 size_t size)
+{
+    uint8_t *challenge = octa_nonce(task, SIZE), *digest = octa_digest(task, SIZE);
+    octa_status status = OCTA_OK;
+    if (verifier->variant == OCTA_PREHASH) {
+        status = on_core(task->device, end, &verifier->prehash, piece, size, digest, OCTA_DIGEST);
+        if (status == OCTA_BUSY) {
+            hash_absorb(&verifier->prehash, piece, size);
+            hash_end(&verifier->prehash, digest, PREHASH_SIZE);
+        } else if (status != OCTA_OK) {
+            return status;
+        }
+        piece = digest;
+        size = PREHASH_SIZE;
+    }
+    hash_state *state = &verifier->challenge;
+    status = on_core(task->device, end, state, piece, size, challenge, OCTA_PUBLIC_SCALAR);
+    if (status != OCTA_BUSY) {
+        return status;
+    }
+    end_on_cpu(state, piece, size, challenge);
     return OCTA_OK;
 }
 
+/* `piece` is the message's last, which the core then hashes without a pause. */
 static inline octa_status start_verifying(octa_device *device, octa_task *task,
-                                          eddsa_verifier *verifier)
+                                          eddsa_verifier *verifier, const void *piece, size_t size)
 {
-    const bool valid = is_open(verifier) && (verifier->variant != OCTA_PREHASH_DIGEST ||
-                                             verifier->message_size == PREHASH_SIZE);
+    const bool valid = is_open(verifier) && octa_is_buffer(piece, size) &&
+                       (verifier->variant != OCTA_PREHASH_DIGEST ||
+                        verifier->message_size + size == PREHASH_SIZE);
     octa_status status = octa_task_open(device, task, valid, NULL, 0, SCHEME);
     if (status == OCTA_OK) {
-        uint8_t *challenge = octa_nonce(task, SIZE);
-        const octa_request request = {OCTA_COMMAND_CODE_VERIFY, challenge, verifier->public_key,
-                                      verifier->signature, NULL};
-        if (verifier->variant == OCTA_PREHASH) {
-            hash_end(&verifier->prehash, octa_digest(task, SIZE), PREHASH_SIZE);
-            hash_absorb(&verifier->challenge, octa_digest(task, SIZE), PREHASH_SIZE);
-        }
-        end(&verifier->challenge, challenge);
-        status = octa_task_start(task, &request);
+        const octa_request request = {OCTA_COMMAND_CODE_VERIFY, octa_nonce(task, SIZE),
+                                      verifier->public_key, verifier->signature, NULL};
+        status = end_challenge(task, verifier, piece, size);
+        status = status == OCTA_OK ? octa_task_start(task, &request) : octa_task_close(task, status);
     }
     octa_wipe(verifier, sizeof *verifier);
     return status;
 }
 
+static inline octa_status verify(octa_device *device, eddsa_verifier *verifier, const void *piece,
+                                 size_t size)
+{
+    eddsa_job job;
+    return octa_task_await(&job.task, start_verifying(device, &job.task, verifier, piece, size));
+}
+
 octa_status CALL(_verify_final_start)(octa_device *device, octa_job *job, eddsa_verifier *verifier)
 {
-    return start_verifying(device, octa_task_of(job), verifier);
+    return start_verifying(device, octa_task_of(job), verifier, NULL, 0);
 }
 
 octa_status CALL(_verify_final)(octa_device *device, eddsa_verifier *verifier)
 {
-    eddsa_job job;
-    return octa_task_await(&job.task, start_verifying(device, &job.task, verifier));
+    return verify(device, verifier, NULL, 0);
 }
 
 octa_status CALL(_verify)(octa_device *device, const uint8_t signature[2 * SIZE],
@@ -82,9 +115,7 @@ octa_status CALL(_verify)(octa_device *device, const uint8_t signature[2 * SIZE]
                           const octa_signature_options *options)
 {
     eddsa_verifier verifier;
-    octa_status status = CALL(_verify_init)(device, &verifier, signature, public_key, options);
-    if (status == OCTA_OK) {
-        status = CALL(_verify_update)(device, &verifier, message, size);
-    }
-    return status == OCTA_OK ? CALL(_verify_final)(device, &verifier) : status;
+    const octa_status status =
+        CALL(_verify_init)(device, &verifier, signature, public_key, options);
+    return status == OCTA_OK ? verify(device, &verifier, message, size) : status;
 }

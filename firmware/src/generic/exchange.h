@@ -6,12 +6,24 @@
  *   DECLARED_SIZE   the size that octacurve.h gives the buffers, if any
  *   is_loaded(key)  whether a key, which may be null, is set up
  *   scheme_of(key)  its scheme; or if it is not set up, the shortest
+ *   SLOT_TAG        only if the core can keep such keys. The object's `scalar` is then public
  */
 #include "../arguments.h"
 #include "../job.h"
+#include "../offload.h"
 #include "../words.h"
 
 typedef CALL(_key) exchange_key;
+
+static inline bool is_in_slot(const exchange_key *key)
+{
+#ifdef SLOT_TAG
+    return key != NULL && octa_is_slot_tag(key->tag, SLOT_TAG);
+#else
+    (void)key;
+    return false;
+#endif
+}
 
 static octa_status load_key(const octa_device *device, exchange_key *key, const uint8_t *secret,
                             const octa_scheme *scheme, uint32_t tag)
@@ -29,12 +41,16 @@ static inline octa_status start(octa_device *device, octa_task *task, uint8_t *s
                                 const exchange_key *key, const uint8_t *peer)
 {
     const octa_scheme *scheme = scheme_of(key);
-    const octa_status status =
-        octa_task_open(device, task, is_loaded(key) && peer, shared, scheme->size, scheme);
+    const bool valid = (is_loaded(key) || is_in_slot(key)) && peer;
+    const octa_status status = octa_task_open(device, task, valid, shared, scheme->size, scheme);
     if (status != OCTA_OK) {
         return status;
     }
-    const octa_request request = {OCTA_COMMAND_CODE_EXCHANGE, key->scalar, peer, NULL, NULL};
+    octa_request request = {OCTA_COMMAND_CODE_EXCHANGE, key->scalar, peer, NULL, NULL};
+    if (is_in_slot(key)) {
+        request.command = OCTA_COMMAND_CODE_KEY_EXCHANGE;
+        return octa_task_start_in_slot(task, key->tag, &request);
+    }
     return octa_task_start(task, &request);
 }
 
@@ -54,6 +70,9 @@ octa_status CALL()(octa_device *device, uint8_t shared[DECLARED_SIZE], const exc
 octa_status CALL(_public_key)(octa_device *device, uint8_t public_key[DECLARED_SIZE],
                               const exchange_key *key)
 {
+    if (is_in_slot(key)) {
+        return octa_slot_public_key(device, public_key, key->tag, key->scalar);
+    }
     const uint8_t base_point[MOST_BYTES] = {scheme_of(key)->base_u};
     return CALL()(device, public_key, key, base_point);
 }

@@ -1,0 +1,137 @@
+/* SHA-512 and arithmetic mod L on the core. A hash in progress lives in its caller's struct, as it
+ * does in software, so the CPU and the core can each go on from where the other stopped. */
+#include "offload.h"
+
+#include "visit.h"
+
+#define BLOCK OCTA_SHA512_BLOCK_SIZE
+#define LANES ((uint32_t)(OCTA_SHA512_SIZE / sizeof(uint64_t)))
+
+static bool is_in_reach(uint64_t hashed, uint64_t size)
+{
+    return size < OCTA_HASH_LIMIT && hashed < OCTA_HASH_LIMIT - size;
+}
+
+/* `hash_state` is a byte string, in which each lane is big-endian. */
+static uint32_t swap_bytes(uint32_t word)
+{
+    return word << 24 | (word & 0xFF00U) << 8 | (word >> 8 & 0xFF00U) | word >> 24;
+}
+
+OCTA_NOINLINE static void restore_chain(const octa_config *core, const octa_sha512_state *state)
+{
+    for (uint32_t i = 0; i < LANES; i++) {
+        const uint32_t at = OCTA_REG_HASH_STATE + 8 * i;
+        octa_core_write(core, at, swap_bytes((uint32_t)(state->chain[i] >> 32)));
+        octa_core_write(core, at + 4, swap_bytes((uint32_t)state->chain[i]));
+    }
+    octa_core_write(core, OCTA_REG_HASH_BLOCKS, (uint32_t)(state->size / BLOCK));
+}
+
+/* The count of blocks shows up a write that was lost, and a reset that cut the chain short. */
+OCTA_NOINLINE static octa_status save_chain(const octa_config *core, octa_sha512_state *state)
+{
+    for (uint32_t i = 0; i < LANES; i++) {
+        const uint32_t at = OCTA_REG_HASH_STATE + 8 * i;
+        state->chain[i] = (uint64_t)swap_bytes(octa_core_read(core, at)) << 32;
+        state->chain[i] |= swap_bytes(octa_core_read(core, at + 4));
+    }
+    return octa_core_read(core, OCTA_REG_HASH_BLOCKS) == state->size / BLOCK ? OCTA_OK : OCTA_FAULT;
+}
+
+/* Hashes all that `state` has taken, unless it is null, and then `piece`. */
+static octa_status hash(const octa_config *core, uint32_t idle, const octa_sha512_state *state,
+                        const void *piece, size_t size, uint32_t pause)
+{
+    uint32_t command = OCTA_COMMAND_CODE_HASH;
+    if (state != NULL && state->size >= BLOCK) {
+        restore_chain(core, state);
+        command = OCTA_COMMAND_CODE_HASH_RESUME;
+    }
+    const bool began = issue(core, idle, command) &&
+                       (!state || octa_core_feed(core, state->block, octa_hash_buffered(state))) &&
+                       octa_core_feed(core, piece, size) && octa_core_end_message(core, pause);
+    return octa_core_conclude(core, began);
+}
+
+static octa_status absorb(octa_device *device, octa_sha512_state *state, const void *piece,
+                          size_t size)
+{
+    if (size < BLOCK - octa_hash_buffered(state) || !is_in_reach(state->size, size)) {
+        return OCTA_BUSY;
+    }
+    uint32_t idle = 0;
+    octa_status status = octa_visit_begin(device, false, &idle);
+    if (status != OCTA_OK) {
+        return status;
+    }
+    const octa_config *core = &device->config;
+    const size_t left = (size_t)((state->size + size) % BLOCK);
+    status = hash(core, idle, state, piece, size - left, OCTA_MESSAGE_END_PAUSE_MASK);
+    if (status == OCTA_OK) {
+        state->size += size;
+        memcpy(state->block, (const uint8_t *)piece + size - left, left);
+        status = save_chain(core, state);
+    }
+    return octa_visit_end(device, status);
+}
+
+/* Runs a command on the operands that have been written since the core was `idle`. */
+static octa_status compute(const octa_config *core, uint32_t idle, uint32_t command,
+                           uint8_t *scalar)
+{
+    const octa_status status = octa_core_conclude(core, issue(core, idle, command));
+    return status == OCTA_OK ? octa_core_fetch(core, OCTA_REG_RESULT, scalar, OCTA_BYTES) : status;
+}
+
+OCTA_NOINLINE static void move_digest_to_operands(const octa_config *core)
+{
+    for (uint32_t at = 0; at < OCTA_BYTES; at += 4) {
+        const uint32_t low = OCTA_REG_HASH_STATE + at, high = low + (uint32_t)OCTA_BYTES;
+        write_inline(core, OCTA_REG_SCALAR + at, read_inline(core, low));
+        write_inline(core, OCTA_REG_POINT + at, read_inline(core, high));
+    }
+}
+
+static octa_status end(octa_device *device, const octa_sha512_state *state, const void *piece,
+                       size_t size, uint8_t *output, octa_hash_use use)
+{
+    if (!is_in_reach(state != NULL ? state->size : 0, size)) {
+        return OCTA_BUSY;
+    }
+    uint32_t idle = 0;
+    octa_status status = octa_visit_begin(device, use != OCTA_PLAIN_DIGEST, &idle);
+    if (status != OCTA_OK) {
+        return status;
+    }
+    const octa_config *core = &device->config;
+    status = hash(core, idle, state, piece, size, 0);
+    if (status == OCTA_OK && use <= OCTA_DIGEST) {
+        status = octa_core_fetch(core, OCTA_REG_HASH_STATE, output, OCTA_SHA512_SIZE);
+    } else if (status == OCTA_OK) {
+        move_digest_to_operands(core);
+        /* If this command is lost, the result is the hash's, which is zero. */
+        status = compute(core, ENDED(OK), OCTA_COMMAND_CODE_REDUCE, output);
+    }
+    if (status == OCTA_OK && use == OCTA_PUBLIC_SCALAR) {
+        octa_visit_end_unwiped(device);
+        return OCTA_OK;
+    }
+    return octa_visit_end(device, status);
+}
+
+static octa_status multiply_add(octa_device *device, uint8_t *s, const uint8_t *a, const uint8_t *r)
+{
+    uint32_t idle = 0;
+    const octa_status status = octa_visit_begin(device, true, &idle);
+    if (status != OCTA_OK) {
+        return status;
+    }
+    const octa_config *core = &device->config;
+    octa_core_write_operand(core, OCTA_REG_SCALAR, a, OCTA_BYTES);
+    octa_core_write_operand(core, OCTA_REG_SIGNATURE_S, s, OCTA_BYTES);
+    octa_core_write_operand(core, OCTA_REG_SIGNATURE_R, r, OCTA_BYTES);
+    return octa_visit_end(device, compute(core, idle, OCTA_COMMAND_CODE_MULTIPLY_ADD, s));
+}
+
+const struct octa_offload octa_offload = {absorb, end, multiply_add};

@@ -1,0 +1,85 @@
+/* The hash option, as the protocol code sees it. That reaches it only through the device, so a
+ * program links the hashing with octa_init_accelerator, and the slots with their own calls. */
+#ifndef OCTA_OFFLOAD_H
+#define OCTA_OFFLOAD_H
+
+#include "arguments.h"
+#include "backend.h"
+#include "words.h"
+
+#ifdef OCTA_NO_HASH_OPTION
+#define OCTA_HASH_OPTION false
+#else
+#define OCTA_HASH_OPTION true
+#endif
+
+typedef enum octa_hash_use {
+    OCTA_PLAIN_DIGEST,  /* for a call that must not wait for the lock */
+    OCTA_DIGEST,        /* for a call that will take the lock anyway, as all below */
+    OCTA_SECRET_SCALAR, /* the digest mod L */
+    OCTA_PUBLIC_SCALAR  /* the same. A job follows at once, so its wipe will do */
+} octa_hash_use;
+
+/* Each step returns OCTA_BUSY, and changes nothing, if it leaves the work to the CPU. The caller
+ * wipes the stack. */
+struct octa_offload {
+    octa_status (*absorb)(octa_device *device, octa_sha512_state *state, const void *piece,
+                          size_t size);
+
+    /* Ends a hash with `piece`, and leaves the state for the caller to wipe. A null state is a
+     * new one. */
+    octa_status (*end)(octa_device *device, const octa_sha512_state *state, const void *piece,
+                       size_t size, uint8_t *output, octa_hash_use use);
+
+    /* s = s * a + r mod L */
+    octa_status (*multiply_add)(octa_device *device, uint8_t *s, const uint8_t *a,
+                                const uint8_t *r);
+};
+
+extern const struct octa_offload octa_offload;
+
+#define OCTA_OFFLOAD(device, step, ...)                                                            \
+    (OCTA_HASH_OPTION && (device)->offload != NULL ? (device)->offload->step(device, __VA_ARGS__)  \
+                                                   : OCTA_BUSY)
+
+/* The driver's halves of a command on `task->slot`. In place of a scalar, the request has the
+ * public key that the slot must have. */
+struct octa_slots {
+    octa_status (*send)(octa_task *task, const octa_request *request);
+    octa_status (*receive)(octa_task *task);
+    bool (*holds)(const octa_device *device, unsigned slot, const uint8_t *public_key);
+};
+
+static inline bool octa_is_slot_command(uint32_t command)
+{
+    return OCTA_HASH_OPTION && command >= OCTA_COMMAND_CODE_KEY_EXCHANGE;
+}
+
+/* The tag of a key in a slot is its scheme's `first` tag plus the slot. */
+static inline bool octa_is_slot_tag(uint32_t tag, uint32_t first)
+{
+    return OCTA_HASH_OPTION && tag - first < OCTA_KEY_SLOTS;
+}
+
+static inline unsigned octa_slot_of(uint32_t tag)
+{
+    return tag % OCTA_KEY_SLOTS;
+}
+
+/* Copies a key object's public key, if its slot still has that key as far as the device knows. */
+static inline octa_status octa_slot_public_key(const octa_device *device, uint8_t *output,
+                                               uint32_t tag, const uint8_t *public_key)
+{
+    octa_status status = octa_check(device, output != NULL);
+    if (status == OCTA_OK &&
+        !(device->slots && device->slots->holds(device, octa_slot_of(tag), public_key))) {
+        status = OCTA_BAD_SLOT;
+    }
+    if (status != OCTA_OK) {
+        return octa_fail(status, output, OCTA_BYTES);
+    }
+    octa_move(output, public_key, OCTA_BYTES);
+    return OCTA_OK;
+}
+
+#endif

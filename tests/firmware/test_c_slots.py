@@ -1,0 +1,221 @@
+"""Keys in the slots of a core with the hash option."""
+
+import pytest
+from c_library import NULL, Device, Status, Variant
+
+from octacurve.rtl import regmap
+from octacurve.rtl.regmap import HashCommand
+from octacurve.sim import reference as ref
+
+SEED, OTHER, PEER = bytes(range(32)), bytes(range(50, 82)), bytes(range(9, 41))
+MESSAGE = bytes(range(251)) * 5
+SCHEMES = ("x25519", "ed25519")
+
+
+@pytest.fixture
+def device(library, hash_core):
+    device = Device(library, hash_core, interrupt=True)
+    assert device.status == Status.OK
+    return device
+
+
+def keyed(device, scheme, call, *arguments):
+    """Return the key object that a call makes; or its error, once the object is seen to be zero."""
+    key = device.library.new(f"{scheme}_key")
+    status = device.call(f"{scheme}_{call}_key", key, *arguments)
+    assert status == Status.OK or key.is_zero()
+    return key if status == Status.OK else status
+
+
+def store(device, scheme, slot, secret=SEED):
+    return keyed(device, scheme, "store", slot, secret)
+
+
+def use(device, scheme, key, message=b"abc", options=NULL):
+    if scheme == "x25519":
+        return device.output("x25519", 32, key, PEER)
+    return device.output("ed25519_sign", 64, key, message, len(message), options)
+
+
+def expected(device, scheme, secret=SEED, *arguments):
+    software = Device(device.library)
+    return use(software, scheme, software.key(scheme, secret), *arguments)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_a_key_in_a_slot_answers_like_any_and_its_object_has_no_secret(device, hash_core, scheme):
+    key, software = store(device, scheme, 3), Device(device.library)
+    public = software.output(f"{scheme}_public_key", 32, software.key(scheme, SEED))
+    assert device.output(f"{scheme}_public_key", 32, key) == public
+    assert not any(key.read()[:-4].replace(public, b""))
+    assert use(device, scheme, key) == expected(device, scheme)
+    assert hash_core.is_clean
+    for call, size, arguments in {
+        "x25519": [("x25519", 32, [PEER]), ("x25519_public_key", 32, [])],
+        "ed25519": [("ed25519_sign", 64, [b"", 0, NULL]), ("ed25519_public_key", 32, [])],
+    }[scheme]:
+        assert software.output(call, size, key, *arguments) == Status.BAD_SLOT
+
+
+def test_every_variant_signs_and_only_its_long_command_interrupts(device, hash_core, library):
+    key = store(device, "ed25519", 0)
+    hash_core.interrupting.clear()
+    hash_core.waiting.clear()
+    cases = [
+        (Variant.PURE, b"", b""),
+        (Variant.PURE, b"", MESSAGE),
+        (Variant.CONTEXT, b"", b"abc"),
+        (Variant.CONTEXT, MESSAGE[:255], b"abcde"),
+        (Variant.PREHASH, b"xyz", MESSAGE[:200]),
+        (Variant.PREHASH_DIGEST, b"", MESSAGE[:64]),
+    ]
+    for variant, context, message in cases:
+        arguments = message, library.options(variant, context)
+        signature = expected(device, "ed25519", SEED, *arguments)
+        assert use(device, "ed25519", key, *arguments) == signature
+    assert hash_core.interrupting == [HashCommand.SIGN_BEGIN] * len(cases)
+    assert hash_core.waiting == {HashCommand.SIGN_BEGIN}
+
+
+@pytest.mark.parametrize("protected", [False, pytest.param(True, marks=pytest.mark.full)])
+def test_a_message_or_context_that_changes_between_the_passes_is_not_signed(
+    device, hash_core, library, protected
+):
+    if protected:
+        device.protect()
+    key, job, signature = store(device, "ed25519", 1), library.new("job"), library.new(64)
+    message, options = library.new(b"pay 1"), library.options(Variant.CONTEXT, b"bank")
+    context = type(message)(library, int.from_bytes(options.read()[8:16], "little"), 4)
+    for changed in (message, context):
+        arguments = job, signature.write(b"\xa5" * 64), key, message, 5, options
+        assert device.call("ed25519_sign_start", *arguments) == Status.OK
+        assert library.test("poll_busy", job)
+        changed.write(b"PAY")
+        assert library.call("finish", job) == Status.MESSAGE_CHANGED
+        assert signature.is_zero()
+        assert hash_core.is_clean
+    assert use(device, "ed25519", key) == expected(device, "ed25519")
+
+
+def test_a_cancelled_job_keeps_the_key_and_an_open_one_keeps_the_slots_busy(library, hash_core):
+    device = Device(library, hash_core, hooks=("read", "write"))
+    key, job, shared = store(device, "x25519", 0), library.new("job"), library.new(32)
+    assert device.call("x25519_start", job, shared, key, PEER) == Status.OK
+    assert device.call("erase_slot", 0) == device.call("lock_slot", 0) == Status.BUSY
+    assert store(device, "ed25519", 1) == keyed(device, "x25519", "open", 0) == Status.BUSY
+    assert library.call("cancel", job) == Status.OK
+    assert device.call("x25519_start", job, shared, key, PEER) == Status.OK
+    assert library.call("finish", job) == Status.OK
+    assert shared.read() == ref.x25519(SEED, PEER)
+
+
+@pytest.mark.full
+def test_a_peer_of_small_order_is_refused(device):
+    assert device.output("x25519", 32, store(device, "x25519", 0), bytes(32)) == Status.ZERO_RESULT
+
+
+@pytest.mark.parametrize("scheme", [pytest.param("x25519", marks=pytest.mark.full), "ed25519"])
+def test_an_object_never_uses_the_key_that_took_the_place_of_its_own(device, hash_core, scheme):
+    old = store(device, scheme, 2)
+    assert store(device, scheme, 2, OTHER) == Status.BAD_SLOT
+    assert use(device, scheme, old) == expected(device, scheme)
+    assert device.call("erase_slot", 2) == Status.OK
+    assert use(device, scheme, old) == Status.BAD_SLOT
+    new = store(device, scheme, 2, OTHER)
+    assert use(device, scheme, old) == Status.BAD_SLOT
+    assert device.output(f"{scheme}_public_key", 32, old) == Status.BAD_SLOT
+
+    assert device.call("init_accelerator", device.library.config()) == Status.OK
+    assert use(device, scheme, new) == Status.BAD_SLOT
+    assert keyed(device, scheme, "open", 2).read() == new.read()
+    assert use(device, scheme, old) == Status.BAD_SLOT
+    assert use(device, scheme, new) == expected(device, scheme, OTHER)
+    assert hash_core.is_clean
+
+
+@pytest.mark.parametrize("size", [0, 300])
+def test_a_slot_that_was_emptied_behind_the_driver_refuses(device, hash_core, size):
+    key = store(device, "ed25519", 0)
+    hash_core.model.write_word(regmap.COMMAND.offset, HashCommand.ERASE_KEY)
+    hash_core.model.wait_while_busy()
+    assert use(device, "ed25519", key, MESSAGE[:size]) == Status.BAD_SLOT
+    assert hash_core.is_clean
+
+
+def test_locks_and_other_refusals(device, hash_core, library):
+    slots = library.raw("octa_key_slots", device.handle) % 2**32
+    assert slots == regmap.KEY_SLOTS
+    key = store(device, "ed25519", 0)
+    assert keyed(device, "x25519", "open", 0) == Status.BAD_SLOT
+    assert device.call("lock_slot", 0) == device.call("lock_slot", 1) == Status.OK
+    assert use(device, "ed25519", key) == expected(device, "ed25519")
+    assert device.call("erase_slot", 0) == Status.OK
+    for scheme in SCHEMES:
+        for slot in (0, 1, slots, 256 + 2):
+            assert store(device, scheme, slot) == Status.BAD_SLOT
+            assert keyed(device, scheme, "open", slot) == Status.BAD_SLOT
+        assert store(device, scheme, 2, NULL) == Status.BAD_ARGUMENT
+        assert device.call(f"{scheme}_store_key", NULL, 2, SEED) == Status.BAD_ARGUMENT
+        assert device.call(f"{scheme}_open_key", NULL, 2) == Status.BAD_ARGUMENT
+    assert device.call("erase_slot", slots) == device.call("lock_slot", slots) == Status.BAD_SLOT
+    assert library.call("erase_slot", NULL, 0) == Status.BAD_ARGUMENT
+    assert hash_core.is_clean
+
+
+@pytest.mark.parametrize("accelerated", [False, True])
+def test_a_device_without_slots_says_so(library, core, accelerated):
+    device = Device(library, core if accelerated else None)
+    assert library.raw("octa_key_slots", device.handle) % 2**32 == 0
+    assert device.call("lock_slot", 0) == device.call("erase_slot", 0) == Status.UNSUPPORTED
+    for scheme in SCHEMES:
+        assert store(device, scheme, 0) == keyed(device, scheme, "open", 0) == Status.UNSUPPORTED
+
+
+def test_a_write_that_is_lost_is_a_fault(device, hash_core):
+    def lose(register, lost):
+        hash_core.intercept = lambda *access: 0 if access == (register.offset, lost) else None
+
+    key = store(device, "ed25519", 0)
+    for command in (HashCommand.SIGN_BEGIN, HashCommand.SIGN_END):
+        lose(regmap.COMMAND, command)
+        assert use(device, "ed25519", key, b"") == Status.FAULT
+    lose(regmap.KEY_LOCK, 1)
+    assert device.call("lock_slot", 0) == Status.FAULT
+    lose(regmap.COMMAND, HashCommand.ERASE_KEY)
+    assert device.call("erase_slot", 0) == Status.FAULT
+    assert hash_core.is_clean
+
+
+@pytest.mark.parametrize(
+    ("scheme", "opening", "using"),
+    [
+        pytest.param("x25519", "KEY_EXCHANGE", "PROTECTED_KEY_EXCHANGE", marks=pytest.mark.full),
+        ("ed25519", "KEY_PUBLIC", "SIGN_END VERIFY"),
+    ],
+)
+def test_protection_takes_two_passes(device, hash_core, scheme, opening, using):
+    key = store(device.protect(), scheme, 0)
+    assert hash_core.take_commands().endswith(f"PROTECTED_{opening} PROTECTED_{opening}")
+    assert use(device, scheme, key) == expected(device, scheme)
+    first, second = hash_core.take_commands().split(maxsplit=1)
+    assert first.startswith("PROTECTED_")
+    assert second == using
+    assert hash_core.is_clean
+
+
+def test_protection_withholds_a_faulty_signature(device, hash_core):
+    key = store(device, "ed25519", 0)
+
+    def spoil_s(offset, value):
+        is_s = offset == regmap.RESULT.offset and hash_core.commands[-1] == HashCommand.SIGN_END
+        return hash_core.model.read_word(offset) ^ 1 if is_s else None
+
+    hash_core.intercept = spoil_s
+    assert use(device.protect(), "ed25519", key) == Status.FAULT
+
+
+def test_a_store_that_fails_leaves_the_slot_empty(device, hash_core, library):
+    library.source = lambda size: None
+    assert store(device.protect(), "ed25519", 0) == Status.NO_RANDOMNESS
+    assert hash_core.model.read_word(regmap.KEY_STATUS.offset) == 0
+    assert hash_core.is_clean
