@@ -53,7 +53,7 @@ def _registers() -> Iterator[str]:
     yield define("verdict_valid", f"{regmap.VERDICT_VALID:#010x}U")
     yield define("operand_words", f"{regmap.OPERAND_WORDS}U")
     yield define("key_slots", f"{regmap.KEY_SLOTS}U")
-    yield "\n/* The map with the hash option. A core without it lacks what only that adds. */"
+    yield "\n/* The map with the hash option. Other cores have a part of it. */"
     for register in regmap.RegisterMap(with_hash=True).registers:
         yield f"\n/* {register.description} */"
         yield define(f"reg_{register.name}", f"{register.offset:#05x}U")
