@@ -23,6 +23,7 @@ from octacurve.sim.core import CoreTarget
 from octacurve.sim.cpu_targets import cpu_target
 from octacurve.sim.cross_compile import CPUS
 from octacurve.sim.errors import UserError
+from octacurve.sim.hash_core import HashCoreTarget
 from octacurve.sim.target import Target
 
 # Exit statuses
@@ -106,7 +107,7 @@ def _target(options: argparse.Namespace) -> Target:
         )
     if options.path == "software":
         raise UserError("the software path needs a CPU: add --on vexriscv")
-    return CoreTarget(profile, protect=options.protect)
+    return (HashCoreTarget if options.hash else CoreTarget)(profile, protect=options.protect)
 
 
 def _parser() -> Parser:

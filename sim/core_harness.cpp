@@ -4,6 +4,9 @@
 //   read ADDRESS        prints the word
 //   wait LIMIT          prints the cycles from the last write to the interrupt
 //   poll ADDRESS MASK   prints the cycles from the last write until those bits read as zero
+//   serve ADDRESS MASK ROOM_ADDRESS ROOM
+//                       polls likewise, but also stops at that much room; prints its own cycles
+//   clock               prints the cycles so far
 //
 // A model that is compiled for tracing writes a VCD to the file that its argument names.
 
@@ -86,14 +89,29 @@ class Master {
 
     uint64_t poll_until_clear(uint16_t address, uint32_t mask) {
         while (read(address) & mask) {
-            if (cycle_ - written_at_ > kPollLimit) {
-                fail("the core stayed busy for " + std::to_string(kPollLimit) + " cycles");
-            }
+            check_patience();
         }
         return cycle_ - written_at_;
     }
 
+    uint64_t poll_until_clear_or_room(uint16_t address, uint32_t mask, uint16_t room_address,
+                                      uint32_t room) {
+        const uint64_t began = cycle_;
+        while (read(address) & mask && read(room_address) != room) {
+            check_patience();
+        }
+        return cycle_ - began;
+    }
+
+    uint64_t cycle() const { return cycle_; }
+
   private:
+    void check_patience() const {
+        if (cycle_ - written_at_ > kPollLimit) {
+            fail("the core stayed busy for " + std::to_string(kPollLimit) + " cycles");
+        }
+    }
+
     void tick() {
         core_.clk = 0;
         core_.eval();
@@ -135,15 +153,22 @@ int main(int argc, char **argv) {
     std::string order;
     uint64_t argument = 0;
     uint32_t word = 0;
-    while (std::cin >> order >> argument) {
-        if (order == "write" && std::cin >> word) {
+    uint32_t room_address = 0;
+    uint32_t room = 0;
+    while (std::cin >> order) {
+        if (order == "write" && std::cin >> argument >> word) {
             master.write(argument, word);
-        } else if (order == "read") {
+        } else if (order == "read" && std::cin >> argument) {
             std::cout << master.read(argument) << std::endl;
-        } else if (order == "wait") {
+        } else if (order == "wait" && std::cin >> argument) {
             std::cout << master.wait_for_interrupt(argument) << std::endl;
-        } else if (order == "poll" && std::cin >> word) {
+        } else if (order == "poll" && std::cin >> argument >> word) {
             std::cout << master.poll_until_clear(argument, word) << std::endl;
+        } else if (order == "serve" && std::cin >> argument >> word >> room_address >> room) {
+            std::cout << master.poll_until_clear_or_room(argument, word, room_address, room)
+                      << std::endl;
+        } else if (order == "clock") {
+            std::cout << master.cycle() << std::endl;
         } else {
             fail("the harness got an order that it does not know");
         }

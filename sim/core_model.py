@@ -2,6 +2,7 @@
 
 import struct
 import subprocess
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -10,11 +11,12 @@ from typing import IO, NamedTuple
 from octacurve import rtl
 from octacurve.rtl import regmap
 from octacurve.rtl.profiles import Profile
-from octacurve.rtl.regmap import Command, Outcome, Register
+from octacurve.rtl.regmap import Code, Register
 from octacurve.rtl.verilog import generate_verilog
 
 from .cache import cached
 from .errors import ToolError
+from .hash_registers import HashRegisters
 from .verilator import verilate
 
 TOP = "octacurve"
@@ -49,7 +51,7 @@ def _trace_rules() -> Path:
 
 
 class Completion(NamedTuple):
-    outcome: Outcome
+    outcome: Code
     result: bytes
     cycles: int
 
@@ -80,15 +82,22 @@ class CoreModel:
         self.wait_while_busy()
         self._write(regmap.EV_ENABLE, regmap.EV_ENABLE.field("done").mask)
 
-    def execute(self, command: Command, operands: dict[Register, bytes]) -> Completion:
-        """A short operand is padded with zeros. The result is the whole register."""
+    def execute(
+        self, command: Code, operands: dict[Register, bytes], *messages: bytes
+    ) -> Completion:
+        """A short operand is padded with zeros. The result is the whole register.
+
+        `messages` are for the hash option's commands, and are written as fast as the bus allows.
+        """
         words = struct.Struct(f"<{self._map.operand_words}I")
         for register, string in operands.items():
             self._write(register, *words.unpack(string.ljust(words.size, b"\0")))
         self._write(regmap.COMMAND, command)
-        cycles = self._ask(f"wait {_COMMAND_CYCLE_LIMIT}")
+        cycles = self._send(messages) if messages else 0
+        cycles += self._ask(f"wait {_COMMAND_CYCLE_LIMIT}")
         self._write(regmap.EV_PENDING, regmap.EV_PENDING.field("done").mask)
-        outcome = Outcome(regmap.STATUS.field("outcome").extract(self._read(regmap.STATUS)[0]))
+        code = regmap.STATUS.field("outcome").extract(self._read(regmap.STATUS)[0])
+        (outcome,) = (each for each in self._map.outcomes if each == code)
         result = words.pack(*self._read(self._map.sized(regmap.RESULT)))
         return Completion(outcome, result, cycles)
 
@@ -102,12 +111,27 @@ class CoreModel:
         """Poll, and return the cycles since the last write."""
         return self._ask(f"poll {regmap.STATUS.address} {regmap.STATUS.field('busy').mask}")
 
+    def wait_for_software(self) -> int:
+        """Poll until the core is idle or wants more of a message, and return the cycles taken."""
+        if not self._map.with_hash:
+            return self.wait_while_busy()
+        busy = f"{regmap.STATUS.address} {regmap.STATUS.field('busy').mask}"
+        return self._ask(
+            f"serve {busy} {regmap.MESSAGE_ROOM.address} {regmap.MESSAGE_QUEUE_WRITES}"
+        )
+
     def close(self) -> None:
         if not self._is_tracing:
             self._process.kill()
         self._process.communicate()  # at the end of its input, the harness completes the waveform
         if self._is_tracing and self._process.returncode:
             raise ToolError("the simulation could not complete its waveform: is the disk full?")
+
+    def _send(self, messages: Iterable[bytes]) -> int:
+        """Return the cycles that it took."""
+        began = self._ask("clock")
+        HashRegisters(self).send(*messages)
+        return self._ask("clock") - began
 
     def _write(self, register: Register, *words: int) -> None:
         for address, word in enumerate(words, register.address):

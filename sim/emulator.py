@@ -52,8 +52,8 @@ class Emulator:
     """Without a `core`, the core's registers read as zero.
 
     The CPU and the core share no clock. A poll that finds the core busy says so, and the core then
-    runs to its end while the CPU stands still. So each wait takes the CPU one turn of its loop,
-    and the time spent waiting goes to `core_cycles`.
+    runs to its end, or until it wants more of a message, while the CPU stands still. So each wait
+    takes the CPU one turn of its loop, and the time spent waiting goes to `core_cycles`.
     """
 
     def __init__(self, cpu: str, program: Program, core: CoreModel | None = None) -> None:
@@ -120,7 +120,7 @@ class Emulator:
             return 0
         word = self._core.read_word(offset)
         if offset == regmap.STATUS.offset and regmap.STATUS.field("busy").extract(word):
-            self.core_cycles += self._core.wait_while_busy()
+            self.core_cycles += self._core.wait_for_software()
         return word
 
     def _write_core(self, offset: int, word: int) -> None:

@@ -60,7 +60,7 @@ class ServerTarget(ABC):
         if curve not in self._machines:
             flags = [f"-DMAX_MESSAGE_SIZE={limit}U", protocol.curve_flag(curve)]
             flags += ["-DKEYS_IN_SLOT=0U"] * (self._profile.with_hash and not self._in_software)
-            self._machines[curve] = self._boot(profile_for(request, self._profile), flags)
+            self._machines[curve] = self._boot(profile_for(curve, self._profile), flags)
         try:
             # A simulated line loses nothing, so there is nothing to try again.
             received = self._machines[curve].exchange(frame, protocol.reply_frame_bytes(curve))

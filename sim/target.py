@@ -148,11 +148,11 @@ SIGNS: dict[str, type[Sign]] = {"25519": Ed25519Sign, "448": Ed448Sign}
 VERIFIES: dict[str, type[Verify]] = {"25519": Ed25519Verify, "448": Ed448Verify}
 
 
-def profile_for(request: Request, profile: Profile) -> Profile:
-    """Return `profile`'s build for the request's curve."""
-    if profile.with_hash and request.curve != CURVE25519:
-        raise RequestError(f"--hash is for the 25519 core, not for {request.curve.name}")
-    return replace(profile, curve=request.curve)
+def profile_for(curve: Curve, profile: Profile) -> Profile:
+    """Return `profile`'s build for a request on `curve`."""
+    if profile.with_hash and curve != CURVE25519:
+        raise RequestError(f"--hash is for the 25519 core, not for {curve.name}")
+    return replace(profile, curve=curve)
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from octacurve.arguments import Parser
+from octacurve.arguments import Parser, chosen_profile
 from octacurve.rtl.component import BUSES
-from octacurve.rtl.profiles import DIGITS, PROFILES, as_profile, profile_for_digits
+from octacurve.rtl.profiles import DIGITS, as_profile, profile_for_digits
 from octacurve.rtl.regmap import MAP_BYTES
 from octacurve.sim.cache import progress
 from octacurve.sim.errors import UserError
@@ -31,6 +31,7 @@ def add_generate_command(parser: Parser) -> None:
         help=f"radix-8 digits a clock, {DIGITS[0]} to {DIGITS[-1]}; this overrides --profile",
     )
     command.add_curve()
+    command.add_hash()
     command.add_choice("--bus", BUSES, "the bus")
     command.add_argument(
         "--name", default="octacurve", help="of the top module and the files (default: %(default)s)"
@@ -64,10 +65,12 @@ def _base_address(text: str) -> int:
 
 
 def _generate(options: argparse.Namespace) -> int:
-    profile = profile_for_digits(options.digits) if options.digits else PROFILES[options.profile]
-    design = Design(
-        as_profile(profile, options.curve), options.bus, options.name, options.core_clock
-    )
+    profile = chosen_profile(options)
+    if options.digits:
+        profile = as_profile(
+            profile_for_digits(options.digits), options.curve, with_hash=options.hash
+        )
+    design = Design(profile, options.bus, options.name, options.core_clock)
     folder, shared = options.output, shared_files()
     files = design_files(design, options.base_address) | shared
     try:

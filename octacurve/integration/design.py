@@ -27,6 +27,11 @@ class Port(NamedTuple):
     width: int
 
     @property
+    def is_for_keys(self) -> bool:
+        """Whether it is of the hash option's side port."""
+        return self.name.startswith("key_")
+
+    @property
     def verilog_range(self) -> str:
         return f"[{self.width - 1}:0] " if self.width > 1 else ""
 
@@ -53,11 +58,12 @@ class Design:
 
     @cached_property
     def ports(self) -> list[Port]:
-        """Those of the top module, clocks and resets first."""
+        """Those of the top module, clocks and resets first, and the side port last."""
         top, _ = self.verilog.split("endmodule", 1)
         declared = re.findall(r"(?m)^ +(input|output) (?:\[(\d+):0\] )?(\w+);", top)
         ports = {
             name: Port(name, way == "input", int(high or 0) + 1) for way, high, name in declared
         }
         leading = ["clk", self.reset, *(["core_clk", "core_rst"] * self.core_clock)]
-        return [*(ports.pop(name) for name in leading), *ports.values()]
+        first = [ports.pop(name) for name in leading]
+        return [*first, *sorted(ports.values(), key=lambda port: port.is_for_keys)]

@@ -32,7 +32,7 @@ def shared_files() -> dict[str, str]:
 
 
 def design_files(design: Design, base_address: int) -> dict[str, str]:
-    curve = design.profile.curve
+    curve, with_hash = design.profile.curve, design.profile.with_hash
     values = {
         "design": design,
         "name": design.name,
@@ -41,9 +41,10 @@ def design_files(design: Design, base_address: int) -> dict[str, str]:
         "register_map": design.profile.register_map,
         "schemes": " and ".join(curve.schemes),
         "is_mote": curve in MOTE_CURVES,
+        "with_hash": with_hash,
         "base_address": base_address,
         "mhz": _CLOCK_MHZ,
-        "known_answers": known_answers(curve),
+        "known_answers": known_answers(design.profile.register_map),
     }
     return {
         f"{design.name}.v": design.verilog,
@@ -51,7 +52,7 @@ def design_files(design: Design, base_address: int) -> dict[str, str]:
             design.name + suffix: _TEMPLATES.get_template(f"NAME{suffix}.j2").render(values)
             for suffix in _SUFFIXES
         },
-        f"{design.name}_registers.md": register_page([curve]),
+        f"{design.name}_registers.md": register_page([design.profile.register_map]),
     }
 
 

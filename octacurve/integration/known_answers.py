@@ -5,14 +5,19 @@ from typing import NamedTuple
 
 from octacurve.rtl.curves import Curve
 from octacurve.rtl.regmap import (
+    KEY,
+    KEY_OPTIONS,
     POINT,
     SCALAR,
     SIGNATURE_R,
     SIGNATURE_S,
     VERDICT_VALID,
+    Code,
     Command,
+    HashCommand,
     Outcome,
     Register,
+    RegisterMap,
 )
 from octacurve.sim.reference import EDWARDS, MONTGOMERY, to_int
 
@@ -58,18 +63,49 @@ _PUBLISHED = {
 }
 
 
+# NIST's first example for FIPS 180-4
+_HASHED = b"abc"
+_DIGEST = (
+    "ddaf35a193617abacc417349ae20413112e6fa4e89a97ea20a9eeee64b55d39a"
+    "2192992a274fc1a836ba3c23a3feebbd454d4423643ce80e2a9ac94fa54ca49f"
+)
+
+
 @dataclass(frozen=True)
 class KnownAnswer:
+    """Where they are given, `port_seed` goes through the side port into slot 0 before the command,
+    `message` follows the command, and `digest` is what it leaves in `hash_state`.
+    """
+
     title: str
-    command: Command
+    command: Code
     operands: dict[Register, int]
     result: int
     outcome: Outcome = Outcome.OK
+    port_seed: int | None = None
+    message: bytes | None = None
+    digest: int | None = None
 
 
-def known_answers(curve: Curve) -> list[KnownAnswer]:
+def known_answers(register_map: RegisterMap) -> list[KnownAnswer]:
     """The quickest comes first."""
-    return _from_the_rfcs(curve) if curve.name in _PUBLISHED else _from_the_reference(curve)
+    curve = register_map.curve
+    plain = _from_the_rfcs(curve) if curve.name in _PUBLISHED else _from_the_reference(curve)
+    return [*_of_the_hash_option(), *plain] if register_map.with_hash else plain
+
+
+def _of_the_hash_option() -> list[KnownAnswer]:
+    published = (to_int(bytes.fromhex(each)) for each in _PUBLISHED["25519"])
+    scalar, u, shared, seed, public, r, s = published
+    digest, into_slot_1 = to_int(bytes.fromhex(_DIGEST)), {KEY_OPTIONS: 1, KEY: scalar}
+    return [
+        KnownAnswer("SHA-512", HashCommand.HASH, {}, 0, message=_HASHED, digest=digest),
+        KnownAnswer("Seed from the side port", HashCommand.KEY_PUBLIC, {}, public, port_seed=seed),
+        KnownAnswer("R of its signature", HashCommand.SIGN_BEGIN, {}, r, message=b""),
+        KnownAnswer("S of its signature", HashCommand.SIGN_END, {}, s, message=b""),
+        KnownAnswer("Key from the bus", HashCommand.LOAD_EXCHANGE_KEY, into_slot_1, 0),
+        KnownAnswer("X25519 in its slot", HashCommand.KEY_EXCHANGE, {POINT: u}, shared),
+    ]
 
 
 def _from_the_rfcs(curve: Curve) -> list[KnownAnswer]:

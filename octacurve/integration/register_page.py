@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from octacurve.rtl.curves import CURVES, Curve
+from octacurve.rtl.curves import CURVES
 from octacurve.rtl.regmap import (
+    HASH_REGISTERS,
     MAP_BYTES,
     REGISTERS,
     WORD_BITS,
     BitField,
     Code,
     Command,
+    HashCommand,
+    HashOutcome,
     Register,
     RegisterMap,
 )
@@ -30,29 +33,41 @@ A core has one curve. It sets the length of the operands and of the result, and 
 the core knows. Pad a shorter string with zeros. A scalar, a u coordinate or a random operand is \
 read up to the bits of p; an encoded point, and the scalars of `VERIFY`, are read whole."""
 
+_MARK = " †"
+_OPTION = f"""\
+A{_MARK} marks what only a 25519 core with the hash option has. Without the option, those \
+registers and fields read as zero, and those commands are unknown."""
 
-def register_page(curves: Iterable[Curve] = CURVES.values()) -> str:
-    maps = [RegisterMap(curve) for curve in curves]
+_PLAIN_FIELDS = {each.name: [field.name for field in each.fields] for each in REGISTERS}
+_EVERY_MAP = (*map(RegisterMap, CURVES.values()), RegisterMap(with_hash=True))
+
+
+def register_page(maps: Sequence[RegisterMap] = _EVERY_MAP) -> str:
+    with_hash = any(each.with_hash for each in maps)
+    registers = RegisterMap(with_hash=with_hash).registers
     summary = _table(
         ("Offset", "Register", "Words", "Access"),
         (
             (f"`{each.offset:#05x}`", _link(each), _words(each, maps), each.access)
-            for each in REGISTERS
+            for each in registers
         ),
     )
     by_curve = _table(
         ("Curve", "Bits of p", "Words", "Commands"),
         (
             (each.curve.name, each.curve.field.bits, each.operand_words, _commands(each))
-            for each in maps
+            for each in {each.curve: each for each in maps}.values()
         ),
     )
-    sections = [block for register in REGISTERS for block in _section(register)]
-    return "\n\n".join([_INTRODUCTION, summary, _CURVES, by_curve, *sections]) + "\n"
+    sections = [block for register in registers for block in _section(register)]
+    return (
+        "\n\n".join([_INTRODUCTION, *[_OPTION] * with_hash, summary, _CURVES, by_curve, *sections])
+        + "\n"
+    )
 
 
 def _link(register: Register) -> str:
-    return f"[`{register.name}`](#{register.name})"
+    return f"[`{register.name}`](#{register.name})" + _MARK * (register in HASH_REGISTERS)
 
 
 def _words(register: Register, maps: Sequence[RegisterMap]) -> str:
@@ -62,15 +77,26 @@ def _words(register: Register, maps: Sequence[RegisterMap]) -> str:
 
 def _commands(register_map: RegisterMap) -> str:
     commands = register_map.commands
-    return "All" if commands == tuple(Command) else ", ".join(f"`{each.name}`" for each in commands)
+    if set(commands) >= set(Command):
+        return "All" if register_map.with_hash else f"{min(Command):d} to {max(Command):d}"
+    return ", ".join(f"`{each.name}`" for each in commands)
 
 
 def _section(register: Register) -> list[str]:
-    blocks = [f"## `{register.name}`", register.description]
+    mark = _MARK.lstrip() + " " if register in HASH_REGISTERS else ""
+    blocks = [f"## `{register.name}`", mark + register.description]
     if register.fields:
-        rows = ((_bits(field), f"`{field.name}`", field.description) for field in register.fields)
+        rows = (
+            (_bits(field), _field_name(register, field), field.description)
+            for field in register.fields
+        )
         blocks.append(_table(("Bits", "Field", "Meaning"), rows))
     return blocks + [_codes(field.name, field.codes) for field in register.fields if field.codes]
+
+
+def _field_name(register: Register, field: BitField) -> str:
+    plain = _PLAIN_FIELDS.get(register.name)
+    return f"`{field.name}`" + _MARK * (plain is not None and field.name not in plain)
 
 
 def _bits(field: BitField) -> str:
@@ -79,7 +105,11 @@ def _bits(field: BitField) -> str:
 
 
 def _codes(field: str, codes: Iterable[Code]) -> str:
-    rows = ((code.value, f"`{code.name}`", code.description) for code in codes)
+    added = HashCommand, HashOutcome
+    rows = (
+        (code.value, f"`{code.name}`" + _MARK * isinstance(code, added), code.description)
+        for code in codes
+    )
     return _table((f"`{field}`", "Name", "Meaning"), rows)
 
 

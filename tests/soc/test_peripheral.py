@@ -12,7 +12,7 @@ from litex.soc.doc import generate_docs
 from litex.soc.integration.builder import Builder
 from litex.soc.integration.soc_core import SoCCore
 
-from octacurve.rtl.regmap import REGISTERS
+from octacurve.rtl.regmap import HASH_REGISTERS, REGISTERS
 from octacurve.sim.toolchain import run_tool
 from octacurve.soc import add_octacurve
 
@@ -125,6 +125,23 @@ def test_a_core_for_another_curve_has_operands_of_its_length(tmp_path):
     assert "compact-mote159" in (tmp_path / "gateware/octacurve_core.v").read_text()
 
 
+def test_the_hash_option_adds_its_registers_and_a_side_port_that_is_low_unless_driven(tmp_path):
+    soc = stock_soc()
+    add_octacurve(soc, profile="compact", with_hash=True)
+    soc.comb += soc.octacurve.key_port.slot.eq(2)
+    build(soc, tmp_path)
+    registers = json.loads((tmp_path / "csr.json").read_text())["csr_registers"]
+    for register in HASH_REGISTERS:
+        first = f"octacurve_{register.name}{'0' * (register.words > 1)}"
+        assert registers[first]["addr"] - registers["octacurve_id"]["addr"] == register.offset
+    top = (tmp_path / "gateware/top.v").read_text()
+    nets = dict(re.findall(r"\.key_(\w+)\s*\((\w+)\)", top))
+    assert set(nets) == {"valid", "ready", "data", "slot", "signs", "lock", "refused"}
+    assert f"assign {nets['slot']} = 2'd2;" in top
+    for pin in ("valid", "data", "signs", "lock"):
+        assert re.search(rf"{nets[pin]} = \d+'d0;", top)
+
+
 @pytest.mark.parametrize(
     ("soc_options", "core_options", "advice"),
     [
@@ -132,6 +149,7 @@ def test_a_core_for_another_curve_has_operands_of_its_length(tmp_path):
         ({"csr_paging": 0x400}, {}, "csr_paging=0x800"),
         ({}, {"profile": "tiny"}, "fast or compact|compact or fast"),
         ({}, {"curve": 448}, "choose from '25519', '448'"),
+        ({}, {"curve": "448", "with_hash": True}, "for the 25519 core"),
         ({}, {"name": "uart"}, "another name"),
     ],
 )
