@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth.hdl import Cat, Module, Signal
+from amaranth.hdl import Cat, Module, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
@@ -57,8 +57,14 @@ class Conductor(wiring.Component):
         # A block RAM would swallow `current`, and its own output is too slow.
         rom = Memory(shape=Step.size, depth=len(words), init=words, attrs={"rom_style": "logic"})
         m.submodules.steps = rom
-        fetch, address = rom.read_port(domain="comb"), Signal(range(len(words)))
+        fetch = rom.read_port(domain="comb")
+        address = Signal(range(len(words)), name="address")
         m.d.comb += [fetch.addr.eq(address), self.step.eq(register(m, fetch.data, "current"))]
+
+        odd = Signal()  # the address's parity: after a flip, the ROM gives a step that fits it
+
+        def go_to(target: Value | int) -> list[Any]:
+            return [address.eq(target), odd.eq(Value.cast(target).xor())]
 
         step, fetching, checking = self.step, Signal(), Signal()
         applies = self.applies[step.when]
@@ -66,13 +72,13 @@ class Conductor(wiring.Component):
         onward = checking & ~applies | self.finished & ~step.ends & ~self.gives_up
         m.d.sync += [fetching.eq(self.start | onward), checking.eq(fetching)]
         with m.If(self.start):
-            m.d.sync += [self.running.eq(1), address.eq(0)]
+            m.d.sync += [self.running.eq(1), *go_to(0)]
             with m.Switch(self.code):
                 for command, entry in entries.items():
                     with m.Case(command):
-                        m.d.sync += address.eq(entry)
+                        m.d.sync += go_to(entry)
         with m.Elif(onward):
-            m.d.sync += address.eq(address + 1)
+            m.d.sync += go_to(address + 1)
         with m.Elif(self.finished):
             m.d.sync += self.running.eq(0)
 
@@ -80,6 +86,7 @@ class Conductor(wiring.Component):
             m.d.sync += [self.live.eq(met), self.unmet.eq(~met)]
         with m.Elif(self.finished):
             m.d.sync += self.live.eq(0)
-        with m.If((checking | self.live) & (Cat(step, address).xor() | ~self.running)):
+        flipped = Cat(step, odd).xor() | Cat(address, odd).xor()
+        with m.If((checking | self.live) & (flipped | ~self.running)):
             m.d.sync += self.astray.eq(1)
         return m

@@ -57,12 +57,16 @@ class Store(wiring.Component):
         write = words.write_port()
         is_kept = self.occupied.bit_select(self.scrub_address[exact_log2(PAGE_WORDS) :], 1)
         address = Mux(self.scrubbing, self.scrub_address, self.write_address)
+        valid = Mux(self.scrubbing, ~is_kept, self.write)
+        # After a flip in the address or the enable, the word that is hit gets a wrong parity.
+        inverse = register(m, ~Cat(address, valid), "inverse")
+        misdirected = Cat(write.addr, write.en, ~inverse).xor()
         data = register(m, self.write_data, "data", clear=self.scrubbing)
         stored = read(m, words, self.read_address, "stored")
         m.d.comb += [
             write.addr.eq(register(m, address, "address")),
-            write.data.eq(Cat(data, data.xor())),
-            write.en.eq(register(m, Mux(self.scrubbing, ~is_kept, self.write), "valid")),
+            write.data.eq(Cat(data, data.xor() ^ misdirected)),
+            write.en.eq(register(m, valid, "valid")),
             self.word.eq(stored),
             self.corrupt.eq(stored.xor()),
         ]
