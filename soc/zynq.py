@@ -9,6 +9,8 @@ from amaranth.hdl import Cat, ClockDomain, Const, Instance, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.cdc import FFSynchronizer
 
+from octacurve.rtl.signer.slots import KeyPort
+
 from .axi_bursts import BurstSplitter
 
 TOP = "octacurve_zynq"
@@ -19,10 +21,11 @@ CORE_CLOCKS_MHZ = frozenset(1000 / divisor for divisor in range(4, 41))  # from 
 _BLINK_BITS = 27
 
 
-def generate_top() -> str:
+def generate_top(*, with_hash: bool = False) -> str:
     """Return the Verilog of `TOP`, which needs the AXI4-Lite core as module `octacurve`.
 
     Everything runs on FCLK_CLK0. The one port, `led`, blinks while that clock runs.
+    `with_hash` ties the inputs of that core's side port low.
     """
     m = Module()
     m.domains.sync = sync = ClockDomain()
@@ -41,8 +44,11 @@ def generate_top() -> str:
     )
     m.submodules.clock_buffer = Instance("BUFG", i_I=clocks[0], o_O=sync.clk)
     m.submodules.reset = FFSynchronizer(~resets_n[0], sync.rst, init=1)
+    ports = _ports("s_axi_", bursts.lite)
+    if with_hash:
+        ports += _ports("key_", KeyPort.create())
     m.submodules.core = Instance(
-        "octacurve", *_ports("s_axi_", bursts.lite), i_clk=sync.clk, i_aresetn=~sync.rst, o_irq=irq
+        "octacurve", *ports, i_clk=sync.clk, i_aresetn=~sync.rst, o_irq=irq
     )
 
     led = Signal()

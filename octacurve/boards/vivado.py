@@ -20,7 +20,7 @@ _HEADERS = ("apps/curve.h", "apps/known_answers.h", "apps/platform.h", "apps/sel
 
 def write_project(board: ZynqBoard, profile: Profile, clock_mhz: float, folder: Path) -> None:
     (folder / "octacurve.v").write_text(generate_verilog(profile, "axi4-lite"))
-    (folder / f"{zynq.TOP}.v").write_text(zynq.generate_top())
+    (folder / f"{zynq.TOP}.v").write_text(zynq.generate_top(with_hash=profile.with_hash))
     period = f"{1000 / clock_mhz:.3f}"
     _fill(constraints.ROOT / board.constraints, folder / "octacurve.xdc", PERIOD_NS=period)
     _fill(_TEMPLATES / "vivado.tcl", folder / "vivado.tcl", TOP=zynq.TOP, PART=board.part)

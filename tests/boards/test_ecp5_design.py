@@ -108,6 +108,19 @@ def test_the_rom_of_a_mote_curve_passes_its_self_test_and_serves(tmp_path):
 
 
 @pytest.mark.full
+def test_the_rom_passes_its_self_test_and_serves_with_the_hash_option(tmp_path):
+    profile, request = as_profile(FAST, with_hash=True), Ed25519Sign(bytes(range(32)), bytes(3072))
+    with patch.object(peripheral, "generate_verilog", return_value=""):
+        write_design(BOARDS["ulx3s"], profile, 100, tmp_path)
+    encoded = protocol.encode_request(request, 3072, in_software=False, protect=True)
+    status, output = boot(tmp_path, protocol.frame_request(encoded, 1), profile)
+    text, reply = filter(None, output.split(DELIMITER))
+    assert status == 0
+    assert b"Accelerator: passed\r\nSoftware: passed" in text
+    assert protocol.reply_in(reply, 1).output == cases.expected(request)
+
+
+@pytest.mark.full
 def test_the_448_rom_passes_on_the_accelerator(tmp_path):
     """The watchdog ends the run in the software's turn, which would take many minutes."""
     profile = as_profile(FAST, "448")

@@ -127,3 +127,18 @@ def test_the_program_builds_from_its_own_folder(folder):
     flags = "CFLAGS=-O0 -Wall -Wextra -Werror"
     run_program("make", "-C", folder / "software", f"CC={tool('gcc')}", flags)
     assert (folder / "software" / "compare").read_bytes().startswith(b"\x7fELF")
+
+
+@pytest.mark.full
+def test_the_hash_options_side_port_is_tied_low(tmp_path):
+    options = ["--board", "pynq-z2", "--profile", "compact", "--hash"]
+    assert run_command(["build", *options, "-o", str(tmp_path)]) == 0
+    script = (
+        "read_verilog -lib +/xilinx/cells_sim.v +/xilinx/cells_xtra.v;"
+        f" read_verilog octacurve.v {TOP}.v; hierarchy -check -purge_lib -top {TOP};"
+        " proc; check -assert; opt_clean; write_json top.json"
+    )
+    assert run_tool("yosys", "-q", "-p", script, cwd=tmp_path) == ""
+    core = json.loads((tmp_path / "top.json").read_text())["modules"][TOP]["cells"]["core"]
+    for pin in ("valid", "data", "slot", "signs", "lock"):
+        assert set(core["connections"][f"key_{pin}"]) == {"0"}

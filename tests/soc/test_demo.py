@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from octacurve.demo import compare_paths, run_demo
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.sim.target import X25519, Ed25519Sign, Ed25519Verify
 from octacurve.sim.vexriscv import VexRiscvTarget
 
@@ -27,9 +27,16 @@ class Faulty:
         return replace(answer, result=answer.result[:-1] + bytes([answer.result[-1] ^ 1]))
 
 
-@pytest.mark.parametrize("profile", ["fast", pytest.param("compact", marks=pytest.mark.full)])
-def test_demo_prints_a_speed_up_for_each_step(profile, capsys):
-    assert run_demo("vexriscv", PROFILES[profile]) == 0
+@pytest.mark.parametrize(
+    ("profile", "with_hash"),
+    [
+        ("fast", False),
+        pytest.param("fast", True, marks=pytest.mark.full),
+        pytest.param("compact", False, marks=pytest.mark.full),
+    ],
+)
+def test_demo_prints_a_speed_up_for_each_step(profile, with_hash, capsys):
+    assert run_demo("vexriscv", as_profile(profile, with_hash=with_hash)) == 0
     rows = re.findall(r"([\d,]+) +([\d,]+) +([\d.]+)x\n", capsys.readouterr().out)
     assert len(rows) == 5
     for row in rows:
