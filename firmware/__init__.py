@@ -30,14 +30,22 @@ def library_sources(*, software: bool = True) -> list[Path]:
     return sorted((ROOT / "src").glob(pattern))
 
 
-def library_flags(tables: str = "large", *, portable: bool = False) -> list[str]:
+def library_flags(
+    tables: str = "large", *, portable: bool = False, hash_option: bool = True
+) -> list[str]:
     """Return the compiler's flags for one of `TABLES`.
 
     The compiler's own target picks the CPU's assembly, unless `portable` asks for C alone.
+    Without `hash_option`, the driver leaves out its code for that option of the core.
     """
     if tables not in TABLES:
         raise ValueError(f"There are no tables {tables!r}: choose {' or '.join(TABLES)}.")
-    return ["-DOCTA_SMALL_TABLES"] * (tables == "small") + ["-DOCTA_PORTABLE"] * portable
+    macros = {
+        "SMALL_TABLES": tables == "small",
+        "PORTABLE": portable,
+        "NO_HASH_OPTION": not hash_option,
+    }
+    return [f"-DOCTA_{name}" for name, wanted in macros.items() if wanted]
 
 
 def driver_files() -> dict[str, str]:

@@ -30,16 +30,21 @@ uint32_t octa_core_await(const octa_config *core, uint32_t polls, void (*wait)(v
 }
 
 /* A wipe is over sooner than a task switch, so this spins, with the interrupt off. */
-octa_status octa_core_wipe(const octa_config *core)
+octa_status octa_core_await_wipe(const octa_config *core)
 {
-    octa_core_write(core, OCTA_REG_EV_ENABLE, 0);
-    octa_core_write(core, OCTA_REG_ABORT, OCTA_ABORT_ABORT_MASK);
     const uint32_t state = octa_core_await(core, OCTA_WIPE_POLLS, NULL);
     octa_core_write(core, OCTA_REG_EV_PENDING, OCTA_EV_PENDING_DONE_MASK);
     if (state == ENDED(ABORTED)) {
         return OCTA_OK;
     }
     return state == RUNNING ? OCTA_TIMEOUT : OCTA_FAULT;
+}
+
+octa_status octa_core_wipe(const octa_config *core)
+{
+    octa_core_write(core, OCTA_REG_EV_ENABLE, 0);
+    octa_core_write(core, OCTA_REG_ABORT, OCTA_ABORT_ABORT_MASK);
+    return octa_core_await_wipe(core);
 }
 
 OCTA_NOINLINE void octa_core_write_operand(const octa_config *core, uint32_t offset,
@@ -162,8 +167,7 @@ static octa_status start(octa_task *task, const octa_request *request)
     const octa_config *core = &device->config;
     call_hook(core, core->lock);
     octa_status status = OCTA_BUSY;
-    if (device->task == NULL) {
-        device->task = task; /* first, so that an interrupt handler that hashes keeps off the core */
+    if (claim(device, task)) {
         status = octa_is_slot_command(task->command) ? device->slots->send(task, request)
                                                      : send(core, task->scheme, request);
         wipe_after_transport(core);

@@ -64,6 +64,17 @@ static inline void wipe_after_transport(const octa_config *core)
     }
 }
 
+/* Makes `holder` the core's, if it has none. That comes before any access, so that an interrupt
+ * handler that hashes keeps off the core. The caller has the lock. */
+static inline bool claim(octa_device *device, const void *holder)
+{
+    if (device->task != NULL) {
+        return false;
+    }
+    device->task = holder;
+    return true;
+}
+
 /* OCTA_OK if the core is there and idle. Its state goes to `idle`, for `issue`. */
 static inline octa_status check_idle(const octa_config *core, uint32_t *idle)
 {
@@ -101,6 +112,9 @@ uint32_t octa_core_await(const octa_config *core, uint32_t polls, void (*wait)(v
 
 /* Waits for a command that answers as the plain `command` does, and fetches the task's result. */
 octa_status octa_core_receive(octa_task *task, uint32_t command);
+
+/* Waits for the wipe that an abort began. */
+octa_status octa_core_await_wipe(const octa_config *core);
 
 /* Aborts, and waits for the wipe. */
 octa_status octa_core_wipe(const octa_config *core);

@@ -50,7 +50,7 @@ static octa_status hash(const octa_config *core, uint32_t idle, const octa_sha51
     }
     const bool began = issue(core, idle, command) &&
                        (!state || octa_core_feed(core, state->block, octa_hash_buffered(state))) &&
-                       octa_core_feed(core, piece, size) && octa_core_end_message(core, pause);
+                       octa_core_feed_last(core, piece, size, pause);
     return octa_core_conclude(core, began);
 }
 
@@ -81,7 +81,7 @@ static octa_status compute(const octa_config *core, uint32_t idle, uint32_t comm
                            uint8_t *scalar)
 {
     const octa_status status = octa_core_conclude(core, issue(core, idle, command));
-    return status == OCTA_OK ? octa_core_fetch(core, OCTA_REG_RESULT, scalar, OCTA_BYTES) : status;
+    return status == OCTA_OK ? fetch(core, OCTA_REG_RESULT, scalar, OCTA_BYTES) : status;
 }
 
 OCTA_NOINLINE static void move_digest_to_operands(const octa_config *core)
@@ -107,7 +107,7 @@ static octa_status end(octa_device *device, const octa_sha512_state *state, cons
     const octa_config *core = &device->config;
     status = hash(core, idle, state, piece, size, 0);
     if (status == OCTA_OK && use <= OCTA_DIGEST) {
-        status = octa_core_fetch(core, OCTA_REG_HASH_STATE, output, OCTA_SHA512_SIZE);
+        status = fetch(core, OCTA_REG_HASH_STATE, output, OCTA_SHA512_SIZE);
     } else if (status == OCTA_OK) {
         move_digest_to_operands(core);
         /* If this command is lost, the result is the hash's, which is zero. */

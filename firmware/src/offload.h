@@ -48,6 +48,10 @@ struct octa_slots {
     octa_status (*send)(octa_task *task, const octa_request *request);
     octa_status (*receive)(octa_task *task);
     bool (*holds)(const octa_device *device, unsigned slot, const uint8_t *public_key);
+
+    /* A whole blocking signature, for arguments that are valid and need no prehash. */
+    octa_status (*sign)(octa_device *device, uint8_t *signature, const octa_ed25519_key *key,
+                        const void *message, size_t size, const octa_signature_options *options);
 };
 
 static inline bool octa_is_slot_command(uint32_t command)

@@ -19,16 +19,24 @@ static uint32_t signature_options(const octa_signature_options *options)
            (options->variant >= OCTA_PREHASH ? OCTA_KEY_OPTIONS_PREHASH_MASK : 0);
 }
 
-static bool feed_whole(const octa_config *core, const void *bytes, size_t size)
+static inline bool feed_signed(const octa_config *core, const octa_signature_options *options,
+                               const void *message, size_t size)
 {
-    return octa_core_feed(core, bytes, size) && octa_core_end_message(core, 0);
+    return (options->context_size == 0 ||
+            octa_core_feed_last(core, options->context, options->context_size, 0)) &&
+           octa_core_feed_last(core, message, size, 0);
 }
 
-static bool feed_signed(const octa_config *core, const octa_task *task)
+/* Starts S. No wipe may have come since R, as it would take the nonce. If the command is lost on
+ * the bus, the queue has no room. */
+static inline bool begin_second_half(const octa_config *core, const octa_signature_options *options,
+                                     const void *message, size_t size)
 {
-    const octa_signature_options *options = &task->options;
-    return (!options->context_size || feed_whole(core, options->context, options->context_size)) &&
-           feed_whole(core, task->message, task->message_size);
+    if (core->interrupt) {
+        octa_core_write(core, OCTA_REG_EV_ENABLE, 0);
+    }
+    octa_core_write(core, OCTA_REG_COMMAND, OCTA_COMMAND_CODE_SIGN_END);
+    return feed_signed(core, options, message, size);
 }
 
 static octa_status send(octa_task *task, const octa_request *request)
@@ -54,7 +62,8 @@ static octa_status send(octa_task *task, const octa_request *request)
         octa_core_write_operand(core, OCTA_REG_RANDOM_SCALE, request->random, OCTA_BYTES);
         octa_core_write_operand(core, OCTA_REG_RANDOM_BLIND, blind, OCTA_BYTES);
     }
-    if (!issue(core, idle, request->command) || (signs && !feed_signed(core, task))) {
+    if (!issue(core, idle, request->command) ||
+        (signs && !feed_signed(core, &task->options, task->message, task->message_size))) {
         status = octa_core_conclude(core, false);
         octa_core_wipe(core);
         return status;
@@ -63,17 +72,12 @@ static octa_status send(octa_task *task, const octa_request *request)
     return OCTA_OK;
 }
 
-/* Appends S to R. No wipe may come between the halves, since it would take the nonce. */
-static octa_status end_signature(const octa_config *core, octa_task *task)
+static octa_status append_s(const octa_config *core, octa_task *task)
 {
-    if (core->interrupt) {
-        octa_core_write(core, OCTA_REG_EV_ENABLE, 0);
-    }
-    /* If this command is lost, the queue has no room. */
-    octa_core_write(core, OCTA_REG_COMMAND, OCTA_COMMAND_CODE_SIGN_END);
-    const octa_status status = octa_core_conclude(core, feed_signed(core, task));
+    const bool began = begin_second_half(core, &task->options, task->message, task->message_size);
+    const octa_status status = octa_core_conclude(core, began);
     uint8_t *s = octa_result(task) + OCTA_BYTES;
-    return status == OCTA_OK ? octa_core_fetch(core, OCTA_REG_RESULT, s, OCTA_BYTES) : status;
+    return status == OCTA_OK ? fetch(core, OCTA_REG_RESULT, s, OCTA_BYTES) : status;
 }
 
 static octa_status receive(octa_task *task)
@@ -94,7 +98,68 @@ static octa_status receive(octa_task *task)
             octa_words_load(device->slot_names[slot], octa_result(task), 2);
         }
     }
-    return task->command == OCTA_COMMAND_CODE_SIGN_BEGIN ? end_signature(core, task) : OCTA_OK;
+    return task->command == OCTA_COMMAND_CODE_SIGN_BEGIN ? append_s(core, task) : OCTA_OK;
 }
 
-const struct octa_slots octa_slot_commands = {send, receive, holds};
+/* Both halves, on an idle core. The CPU's other steps come while the core works. */
+static inline octa_status sign_halves(const octa_device *device, uint8_t *signature,
+                                      const octa_ed25519_key *key, const void *message, size_t size,
+                                      const octa_signature_options *options)
+{
+    static const uint8_t NEUTRAL[OCTA_BYTES] = {1};
+    const octa_config *core = &device->config;
+    const unsigned slot = octa_slot_of(key->tag);
+    octa_core_write(core, OCTA_REG_KEY_OPTIONS, slot | signature_options(options));
+    octa_core_write(core, OCTA_REG_COMMAND, OCTA_COMMAND_CODE_SIGN_BEGIN);
+    if (!feed_signed(core, options, message, size)) {
+        return octa_core_conclude(core, false);
+    }
+    if (!holds(device, slot, key->public_key)) {
+        return OCTA_BAD_SLOT;
+    }
+    enable_interrupt(core);
+    const uint32_t state = octa_core_await(core, core->max_polls, core->wait);
+    if (state != ENDED(OK)) {
+        return state == RUNNING ? OCTA_TIMEOUT : octa_core_conclude(core, false);
+    }
+    uint32_t words[OCTA_WORDS];
+    uint8_t *r = (uint8_t *)words; /* the signature may overlap the message, which comes again */
+    if (fetch(core, OCTA_REG_RESULT, r, OCTA_BYTES) != OCTA_OK) {
+        return OCTA_FAULT;
+    }
+    const bool began = begin_second_half(core, options, message, size);
+    if (octa_equal(r, NEUTRAL, OCTA_BYTES)) { /* the nonce was lost */
+        return OCTA_FAULT;
+    }
+    memcpy(signature, r, OCTA_BYTES);
+    const octa_status status = octa_core_conclude(core, began);
+    return status == OCTA_OK ? fetch(core, OCTA_REG_RESULT, signature + OCTA_BYTES, OCTA_BYTES)
+                             : status;
+}
+
+/* No secret passes the CPU, so this does without a job, whose upkeep would add a tenth. */
+static octa_status sign(octa_device *device, uint8_t *signature, const octa_ed25519_key *key,
+                        const void *message, size_t size, const octa_signature_options *options)
+{
+    const octa_config *core = &device->config;
+    call_hook(core, core->lock);
+    octa_status status = OCTA_BUSY;
+    if (claim(device, device)) {
+        uint32_t idle = 0;
+        status = check_idle(core, &idle);
+        if (status == OCTA_OK) {
+            status = sign_halves(device, signature, key, message, size, options);
+            if (status != OCTA_OK) {
+                octa_core_write(core, OCTA_REG_EV_ENABLE, 0);
+            }
+            octa_core_write(core, OCTA_REG_ABORT, OCTA_ABORT_ABORT_MASK);
+            const octa_status wiped = octa_core_await_wipe(core);
+            status = status != OCTA_OK ? status : wiped;
+        }
+        device->task = NULL;
+    }
+    call_hook(core, core->unlock);
+    return status == OCTA_OK ? OCTA_OK : octa_fail(status, signature, OCTA_ED25519_SIGNATURE_SIZE);
+}
+
+const struct octa_slots octa_slot_commands = {send, receive, holds, sign};

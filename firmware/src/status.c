@@ -16,7 +16,7 @@ const char *octa_status_text(octa_status status)
     case OCTA_NO_CORE:
         return "no core answers at this address";
     case OCTA_UNSUPPORTED:
-        return "the core has an unknown curve or register map, or there are no key slots";
+        return "the core has an unknown curve or register map, or no key slots";
     case OCTA_BUSY:
         return "the core is busy";
     case OCTA_TIMEOUT:
@@ -28,7 +28,7 @@ const char *octa_status_text(octa_status status)
     case OCTA_WRONG_CURVE:
         return "the device was built for another curve";
     case OCTA_BAD_SLOT:
-        return "the key slot does not exist, is full or locked, or does not hold that key";
+        return "the key slot is missing, full, locked or without that key";
     case OCTA_MESSAGE_CHANGED:
         return "the message or the context changed while it was being signed";
     }

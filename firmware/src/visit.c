@@ -1,8 +1,9 @@
 #include "visit.h"
 
 #define WORD sizeof(uint32_t)
-#define BURST 8U     /* words in the unrolled loop */
-#define NO_COMMAND 0 /* a code that the core does not know */
+#define BURST 8U         /* words in the unrolled loop */
+#define SHORT_PIECE 256U /* bytes, above which that loop is worth its set-up */
+#define NO_COMMAND 0     /* a code that the core does not know */
 
 static bool take_lock(const octa_device *device, bool may_wait)
 {
@@ -35,11 +36,10 @@ octa_status octa_visit_begin(octa_device *device, bool may_wait, uint32_t *idle)
     if (!take_lock(device, may_wait)) {
         return OCTA_BUSY;
     }
-    if (device->task != NULL) {
+    if (!claim(device, device)) { /* an address that no task has */
         drop_lock(device);
         return OCTA_BUSY;
     }
-    device->task = (const void *)device; /* an address that no task has */
     const octa_status status = check_idle(&device->config, idle);
     if (status != OCTA_OK) {
         leave(device);
@@ -124,13 +124,34 @@ OCTA_NOINLINE bool octa_core_feed(const octa_config *core, const void *piece, si
     return true;
 }
 
-bool octa_core_end_message(const octa_config *core, uint32_t pause)
+OCTA_NOINLINE static bool feed_and_end(const octa_config *core, const void *piece, size_t size,
+                                       uint32_t end)
 {
-    if (await_room(core) == 0) {
+    if (!octa_core_feed(core, piece, size) || await_room(core) == 0) {
         return false;
     }
-    octa_core_write(core, OCTA_REG_MESSAGE_END, pause);
+    octa_core_write(core, OCTA_REG_MESSAGE_END, end);
     return true;
+}
+
+bool octa_core_feed_last(const octa_config *core, const void *piece, size_t size, uint32_t end)
+{
+#ifdef OCTA_CPU_RV32IM /* The core idles until a short message is in, so this needs no frame. */
+    if (core->write_word == NULL && (uintptr_t)piece % WORD == 0 && size - 1 < SHORT_PIECE &&
+        size / WORD + WORD <= *mapped(core, OCTA_REG_MESSAGE_ROOM)) {
+        volatile uint32_t *registers = mapped(core, 0);
+        const uint8_t *bytes = piece, *last = bytes + size;
+        for (; (size_t)(last - bytes) >= WORD; bytes += WORD) {
+            registers[OCTA_REG_MESSAGE_WORD / WORD] = *(const octa_any_word *)(const void *)bytes;
+        }
+        while (bytes != last) {
+            registers[OCTA_REG_MESSAGE_BYTE / WORD] = *bytes++;
+        }
+        registers[OCTA_REG_MESSAGE_END / WORD] = end;
+        return true;
+    }
+#endif
+    return feed_and_end(core, piece, size, end);
 }
 
 /* A refusal shows only after its wipe, and writes that it overtook will have raised a flag. */
@@ -161,20 +182,12 @@ octa_status octa_core_conclude(const octa_config *core, bool began)
     return explain_failure(core);
 }
 
-/* Inlined, it would leave words of the output in registers that later calls push on the stack. */
-OCTA_NOINLINE static bool read_nonzero(const octa_config *core, uint32_t offset, uint8_t *bytes,
-                                       size_t size)
+/* Inlined, these would leave words of the output in registers that later calls push on the stack. */
+
+OCTA_NOINLINE static bool read_bytes(const octa_config *core, uint32_t offset, uint8_t *bytes,
+                                     size_t size)
 {
     uint32_t any = 0;
-#ifdef OCTA_CPU_RV32IM /* where parting a word takes seven instructions */
-    if (core->read_word == NULL && (uintptr_t)bytes % WORD == 0) {
-        const volatile uint32_t *from = mapped(core, offset);
-        for (octa_any_word *to = (void *)bytes, *end = to + size / WORD; to != end; to++) {
-            any |= *to = *from++;
-        }
-        return any != 0;
-    }
-#endif
     for (uint32_t at = 0; at < size; at += WORD) {
         const uint32_t word = read_inline(core, offset + at);
         octa_store_word(bytes + at, word);
@@ -183,9 +196,20 @@ OCTA_NOINLINE static bool read_nonzero(const octa_config *core, uint32_t offset,
     return any != 0;
 }
 
-/* The second look catches a reset that cut the output short. */
-octa_status octa_core_fetch(const octa_config *core, uint32_t offset, uint8_t *bytes, size_t size)
+OCTA_NOINLINE bool octa_core_read_output(const octa_config *core, uint32_t offset, uint8_t *bytes,
+                                         size_t size)
 {
-    const bool whole = read_nonzero(core, offset, bytes, size) && read_state(core) == ENDED(OK);
-    return whole ? OCTA_OK : OCTA_FAULT;
+#ifdef OCTA_CPU_RV32IM /* where parting a word takes seven instructions */
+    if (core->read_word == NULL && (uintptr_t)bytes % WORD == 0) {
+        const volatile uint32_t *from = mapped(core, offset);
+        uint32_t any = 0;
+        for (octa_any_word *to = (void *)bytes, *end = to + size / WORD; to != end; to++) {
+            const uint32_t word = *from++;
+            *to = word;
+            any |= word;
+        }
+        return any != 0;
+    }
+#endif
+    return read_bytes(core, offset, bytes, size);
 }

@@ -21,12 +21,22 @@ void octa_visit_end_unwiped(octa_device *device);
 /* The steps, which a job may take too. Each `bool` is false if the core did not go along. */
 
 bool octa_core_feed(const octa_config *core, const void *piece, size_t size);
-bool octa_core_end_message(const octa_config *core, uint32_t pause);
+
+/* Feeds `piece`, and writes `end` to `message_end`. */
+bool octa_core_feed_last(const octa_config *core, const void *piece, size_t size, uint32_t end);
 
 /* Spins until a short command has ended. OCTA_OK if that `began` well, and succeeded. */
 octa_status octa_core_conclude(const octa_config *core, bool began);
 
-/* Reads a command's output of whole words, which is never zero. */
-octa_status octa_core_fetch(const octa_config *core, uint32_t offset, uint8_t *bytes, size_t size);
+/* Reads a command's output of whole words. False if that is zero, which none is. */
+bool octa_core_read_output(const octa_config *core, uint32_t offset, uint8_t *bytes, size_t size);
+
+/* The same, and a second look catches a reset that cut the output short. */
+static inline octa_status fetch(const octa_config *core, uint32_t offset, uint8_t *bytes,
+                                size_t size)
+{
+    const bool has_output = octa_core_read_output(core, offset, bytes, size);
+    return has_output && read_state(core) == ENDED(OK) ? OCTA_OK : OCTA_FAULT;
+}
 
 #endif

@@ -184,6 +184,15 @@ octa_status CALL(_sign_start)(octa_device *device, octa_job *job, uint8_t signat
 octa_status CALL(_sign)(octa_device *device, uint8_t signature[2 * SIZE], const signing_key *key,
                         const void *message, size_t size, const octa_signature_options *options)
 {
+#ifdef SLOT_TAG
+    if (is_in_slot(key) && octa_check(device, signature && message) == OCTA_OK &&
+        device->slots != NULL && device->protection.source == NULL) {
+        const octa_signature_options *valid = checked(options);
+        if (valid != NULL && valid->variant <= OCTA_CONTEXT) {
+            return device->slots->sign(device, signature, key, message, size, valid);
+        }
+    }
+#endif
     eddsa_job job;
     return octa_task_await(
         &job.task, start_signing(device, &job.task, signature, key, message, size, options));
