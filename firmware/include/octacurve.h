@@ -87,7 +87,8 @@ typedef struct octa_config {
     void (*lock)(void *context);
     void (*unlock)(void *context);
 
-    /* Called after each poll that finds the core busy: yield, or sleep until the interrupt. */
+    /* Called after each poll that finds the core busy with a scalar multiplication: yield, or sleep
+     * until the interrupt. Hashing and other short steps spin, and raise no interrupt. */
     void (*wait)(void *context);
 
     void *context;      /* passed to each function above */
@@ -121,12 +122,13 @@ typedef struct octa_device {
     const struct octa_offload *offload;
     const struct octa_slots *slots;
     uint32_t key_slots;
-    uint32_t slot_names[4][2];
+    uint32_t slot_names[4][2]; /* the start of each slot's public key */
 } octa_device;
 
 /* Identifies the core, stops whatever it is doing and wipes it. Make one device for each core.
  * A core has one curve, and calls for any other return OCTA_WRONG_CURVE. Any device can hash.
- * If this fails, every call on the device returns the same error. */
+ * If this fails, every call on the device returns the same error.
+ * The calls use a core's hash option, unless the library is compiled with OCTA_NO_HASH_OPTION. */
 octa_status octa_init_accelerator(octa_device *device, const octa_config *config);
 
 /* A device that computes on the CPU, on any curve. `config` is not used, and may be null.
@@ -155,6 +157,8 @@ octa_curve octa_core_curve(const octa_device *device);
 octa_status octa_acknowledge_interrupt(octa_device *device);
 
 /* ---- SHA-512 ---- */
+
+/* A core with the hash option does the work if it is free, and otherwise the CPU. */
 
 /* A hash in progress. It may be copied. */
 typedef struct octa_sha512_state {
@@ -246,7 +250,8 @@ octa_status octa_ed25519_public_key(octa_device *device,
                                     uint8_t public_key[OCTA_ED25519_PUBLIC_KEY_SIZE],
                                     const octa_ed25519_key *key);
 
-/* Reads the message and the context twice. If they change in between, the key can be recovered. */
+/* Reads the message and the context twice. If they change in between, the key can be recovered;
+ * but a key in a slot gives OCTA_MESSAGE_CHANGED. */
 octa_status octa_ed25519_sign(octa_device *device, uint8_t signature[OCTA_ED25519_SIGNATURE_SIZE],
                               const octa_ed25519_key *key, const void *message, size_t size,
                               const octa_signature_options *options);
@@ -289,7 +294,8 @@ octa_status octa_ed25519_multiply(octa_device *device, uint8_t product[OCTA_ED25
 /* ---- Key slots: keys that the CPU cannot read, on a core with the hash option ----
  *
  * These calls give key objects that name a slot and hold no secret. Every X25519 and Ed25519 call
- * takes them, on the device that made them. Without slots they return OCTA_UNSUPPORTED.
+ * takes them, and returns OCTA_BAD_SLOT unless that key is the last that the device stored or
+ * opened there since it was set up. Without slots, the calls below return OCTA_UNSUPPORTED.
  */
 
 /* How many slots the core has, numbered from 0. Zero without the option, or if not set up. */
@@ -308,7 +314,7 @@ octa_status octa_ed25519_open_key(octa_device *device, octa_ed25519_key *key, un
 /* The slot, full or empty, takes no other key until the core is reset. */
 octa_status octa_lock_slot(octa_device *device, unsigned slot);
 
-/* Destroys the slot's key, even if it is locked. Its key objects give OCTA_BAD_SLOT from then on. */
+/* Destroys the slot's key, even if it is locked. */
 octa_status octa_erase_slot(octa_device *device, unsigned slot);
 
 /* ---- X448 and Ed448: each call follows the rules of its 25519 twin ----

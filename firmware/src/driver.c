@@ -18,7 +18,8 @@ OCTA_NOINLINE void octa_core_write(const octa_config *core, uint32_t offset, uin
     write_inline(core, offset, value);
 }
 
-uint32_t octa_core_await(const octa_config *core, uint32_t polls, void (*wait)(void *context))
+OCTA_NOINLINE uint32_t octa_core_await(const octa_config *core, uint32_t polls,
+                                       void (*wait)(void *context))
 {
     for (;; polls--) {
         const uint32_t state = read_inline(core, OCTA_REG_STATUS) & STATE_MASK;
@@ -30,8 +31,10 @@ uint32_t octa_core_await(const octa_config *core, uint32_t polls, void (*wait)(v
 }
 
 /* A wipe is over sooner than a task switch, so this spins, with the interrupt off. */
-octa_status octa_core_await_wipe(const octa_config *core)
+octa_status octa_core_wipe(const octa_config *core)
 {
+    disable_interrupt(core);
+    octa_core_write(core, OCTA_REG_ABORT, OCTA_ABORT_ABORT_MASK);
     const uint32_t state = octa_core_await(core, OCTA_WIPE_POLLS, NULL);
     octa_core_write(core, OCTA_REG_EV_PENDING, OCTA_EV_PENDING_DONE_MASK);
     if (state == ENDED(ABORTED)) {
@@ -40,11 +43,20 @@ octa_status octa_core_await_wipe(const octa_config *core)
     return state == RUNNING ? OCTA_TIMEOUT : OCTA_FAULT;
 }
 
-octa_status octa_core_wipe(const octa_config *core)
+#ifdef OCTA_CPU_RV32IM
+OCTA_NOINLINE /* so that the quick way needs no frame */
+#endif
+static void write_bytes(const octa_config *core, uint32_t offset, const uint8_t *bytes, size_t size)
 {
-    octa_core_write(core, OCTA_REG_EV_ENABLE, 0);
-    octa_core_write(core, OCTA_REG_ABORT, OCTA_ABORT_ABORT_MASK);
-    return octa_core_await_wipe(core);
+    uint32_t at = (uint32_t)size;
+    if (at % 4 != 0) {
+        at--;
+        octa_core_write(core, offset + at, bytes[at]);
+    }
+    do {
+        at -= 4;
+        write_inline(core, offset + at, octa_load_word(bytes + at));
+    } while (at > 0);
 }
 
 OCTA_NOINLINE void octa_core_write_operand(const octa_config *core, uint32_t offset,
@@ -60,25 +72,8 @@ OCTA_NOINLINE void octa_core_write_operand(const octa_config *core, uint32_t off
         return;
     }
 #endif
-    uint32_t at = (uint32_t)size;
-    if (at % 4 != 0) {
-        at--;
-        octa_core_write(core, offset + at, bytes[at]);
-    }
-    do {
-        at -= 4;
-        write_inline(core, offset + at, octa_load_word(bytes + at));
-    } while (at > 0);
+    write_bytes(core, offset, bytes, size);
 }
-
-#ifdef OCTA_CPU_RV32IM /* where parting a word takes seven instructions */
-static inline void store_aligned(void *bytes, uint32_t word)
-{
-    *(octa_any_word *)bytes = word;
-}
-#else
-#define store_aligned octa_store_word
-#endif
 
 static octa_status send(const octa_config *core, const octa_scheme *scheme,
                         const octa_request *request)
@@ -110,9 +105,22 @@ static octa_status send(const octa_config *core, const octa_scheme *scheme,
     return OCTA_OK;
 }
 
-/* Returns whether the result can be that of a command that succeeded. Inlined, it would leave
- * words of the result in registers that later calls push on the stack. */
-OCTA_NOINLINE static bool read_result(const octa_config *core, octa_task *task, uint32_t command)
+/* Whether a command that succeeded can give this result. `higher` is the OR of its other words. */
+static inline bool is_possible(uint32_t command, uint32_t lowest, uint32_t higher)
+{
+    if (command == OCTA_COMMAND_CODE_VERIFY) {
+        return lowest == OCTA_VERDICT_VALID && higher == 0;
+    }
+    /* Only the caller's own point can lead to zero, a point of order 4. One is the neutral point:
+     * the scalar was lost, and a signature with that R would help to give the key away. */
+    const uint32_t ignored = command == OCTA_COMMAND_CODE_BASE_MULTIPLY;
+    return command == OCTA_COMMAND_CODE_POINT_MULTIPLY || ((lowest & ~ignored) | higher) != 0;
+}
+
+/* Returns whether the result is possible. Inlined, it would leave words of the result in registers
+ * that later calls push on the stack. */
+OCTA_NOINLINE static bool read_any_result(const octa_config *core, octa_task *task,
+                                          uint32_t command)
 {
     /* Each word is used up at once. Any that had to outlive the loop could spill to the stack. */
     uint32_t lowest = 0, higher = 0;
@@ -126,16 +134,31 @@ OCTA_NOINLINE static bool read_result(const octa_config *core, octa_task *task, 
         at -= 4;
         higher = octa_opaque(higher | lowest);
         lowest = read_inline(core, OCTA_REG_RESULT + at);
-        store_aligned(octa_result(task) + at, lowest);
+        octa_store_word(octa_result(task) + at, lowest);
     } while (at > 0);
-    if (command == OCTA_COMMAND_CODE_VERIFY) {
-        return lowest == OCTA_VERDICT_VALID && higher == 0;
-    }
-    /* Only the caller's own point can lead to zero, a point of order 4. One is the neutral point:
-     * the scalar was lost, and a signature with that R would help to give the key away. */
-    const uint32_t ignored = command == OCTA_COMMAND_CODE_BASE_MULTIPLY;
-    return command == OCTA_COMMAND_CODE_POINT_MULTIPLY || ((lowest & ~ignored) | higher) != 0;
+    return is_possible(command, lowest, higher);
 }
+
+#ifdef OCTA_CPU_RV32IM /* where parting a word takes seven instructions */
+OCTA_NOINLINE static bool read_result(const octa_config *core, octa_task *task, uint32_t command)
+{
+    const size_t size = task->scheme->size;
+    if (core->read_word != NULL || size % 4 != 0) {
+        return read_any_result(core, task, command);
+    }
+    const volatile uint32_t *from = mapped(core, OCTA_REG_RESULT + size);
+    octa_any_word *first = (void *)octa_result(task), *to = first + size / 4;
+    uint32_t lowest = 0, higher = 0;
+    do {
+        higher |= lowest;
+        lowest = *--from;
+        *--to = lowest;
+    } while (to != first);
+    return is_possible(command, lowest, higher);
+}
+#else
+#define read_result read_any_result
+#endif
 
 octa_status octa_core_receive(octa_task *task, uint32_t command)
 {
@@ -240,6 +263,7 @@ static octa_status probe(octa_device *device)
         device->key_slots = slots < named ? slots : named;
         device->offload = &octa_offload;
     }
+    octa_core_write(core, OCTA_REG_EV_ENABLE, 0); /* an earlier owner may have left it on */
     return octa_core_wipe(core);
 }
 

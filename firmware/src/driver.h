@@ -103,6 +103,13 @@ static inline void enable_interrupt(const octa_config *core)
     }
 }
 
+static inline void disable_interrupt(const octa_config *core)
+{
+    if (core->interrupt) {
+        octa_core_write(core, OCTA_REG_EV_ENABLE, 0);
+    }
+}
+
 /* `size` is whole words, and at most one byte more. */
 void octa_core_write_operand(const octa_config *core, uint32_t offset, const uint8_t *bytes,
                              size_t size);
@@ -112,9 +119,6 @@ uint32_t octa_core_await(const octa_config *core, uint32_t polls, void (*wait)(v
 
 /* Waits for a command that answers as the plain `command` does, and fetches the task's result. */
 octa_status octa_core_receive(octa_task *task, uint32_t command);
-
-/* Waits for the wipe that an abort began. */
-octa_status octa_core_await_wipe(const octa_config *core);
 
 /* Aborts, and waits for the wipe. */
 octa_status octa_core_wipe(const octa_config *core);

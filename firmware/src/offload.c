@@ -7,11 +7,6 @@
 #define BLOCK OCTA_SHA512_BLOCK_SIZE
 #define LANES ((uint32_t)(OCTA_SHA512_SIZE / sizeof(uint64_t)))
 
-static bool is_in_reach(uint64_t hashed, uint64_t size)
-{
-    return size < OCTA_HASH_LIMIT && hashed < OCTA_HASH_LIMIT - size;
-}
-
 /* `hash_state` is a byte string, in which each lane is big-endian. */
 static uint32_t swap_bytes(uint32_t word)
 {

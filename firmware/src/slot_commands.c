@@ -6,6 +6,9 @@
 #include "slots.h"
 #include "visit.h"
 
+/* More than the domain, the longest context, R and the public key. */
+#define MOST_BEFORE_MESSAGE 384U
+
 static bool holds(const octa_device *device, unsigned slot, const uint8_t *public_key)
 {
     const uint32_t *name = device->slot_names[slot];
@@ -32,9 +35,7 @@ static inline bool feed_signed(const octa_config *core, const octa_signature_opt
 static inline bool begin_second_half(const octa_config *core, const octa_signature_options *options,
                                      const void *message, size_t size)
 {
-    if (core->interrupt) {
-        octa_core_write(core, OCTA_REG_EV_ENABLE, 0);
-    }
+    disable_interrupt(core);
     octa_core_write(core, OCTA_REG_COMMAND, OCTA_COMMAND_CODE_SIGN_END);
     return feed_signed(core, options, message, size);
 }
@@ -46,6 +47,9 @@ static octa_status send(octa_task *task, const octa_request *request)
     const bool signs = task->command == OCTA_COMMAND_CODE_SIGN_BEGIN;
     if (!(task->slot & OCTA_OPENING) && !holds(task->device, slot, request->scalar)) {
         return OCTA_BAD_SLOT;
+    }
+    if (signs && !is_in_reach(MOST_BEFORE_MESSAGE, task->message_size)) {
+        return OCTA_BAD_ARGUMENT;
     }
     uint32_t idle = 0;
     octa_status status = check_idle(core, &idle);
@@ -109,6 +113,9 @@ static inline octa_status sign_halves(const octa_device *device, uint8_t *signat
     static const uint8_t NEUTRAL[OCTA_BYTES] = {1};
     const octa_config *core = &device->config;
     const unsigned slot = octa_slot_of(key->tag);
+    if (!is_in_reach(MOST_BEFORE_MESSAGE, size)) {
+        return OCTA_BAD_ARGUMENT;
+    }
     octa_core_write(core, OCTA_REG_KEY_OPTIONS, slot | signature_options(options));
     octa_core_write(core, OCTA_REG_COMMAND, OCTA_COMMAND_CODE_SIGN_BEGIN);
     if (!feed_signed(core, options, message, size)) {
@@ -138,8 +145,9 @@ static inline octa_status sign_halves(const octa_device *device, uint8_t *signat
 }
 
 /* No secret passes the CPU, so this does without a job, whose upkeep would add a tenth. */
-static octa_status sign(octa_device *device, uint8_t *signature, const octa_ed25519_key *key,
-                        const void *message, size_t size, const octa_signature_options *options)
+static octa_status sign_directly(octa_device *device, uint8_t *signature,
+                                 const octa_ed25519_key *key, const void *message, size_t size,
+                                 const octa_signature_options *options)
 {
     const octa_config *core = &device->config;
     call_hook(core, core->lock);
@@ -149,11 +157,7 @@ static octa_status sign(octa_device *device, uint8_t *signature, const octa_ed25
         status = check_idle(core, &idle);
         if (status == OCTA_OK) {
             status = sign_halves(device, signature, key, message, size, options);
-            if (status != OCTA_OK) {
-                octa_core_write(core, OCTA_REG_EV_ENABLE, 0);
-            }
-            octa_core_write(core, OCTA_REG_ABORT, OCTA_ABORT_ABORT_MASK);
-            const octa_status wiped = octa_core_await_wipe(core);
+            const octa_status wiped = octa_core_wipe(core);
             status = status != OCTA_OK ? status : wiped;
         }
         device->task = NULL;
@@ -162,4 +166,4 @@ static octa_status sign(octa_device *device, uint8_t *signature, const octa_ed25
     return status == OCTA_OK ? OCTA_OK : octa_fail(status, signature, OCTA_ED25519_SIGNATURE_SIZE);
 }
 
-const struct octa_slots octa_slot_commands = {send, receive, holds, sign};
+const struct octa_slots octa_slot_commands = {send, receive, holds, sign_directly};

@@ -88,7 +88,8 @@ static void feed_words(const octa_config *core, const uint8_t *bytes, size_t cou
     if (core->write_word == NULL) {
         volatile uint32_t *queue = mapped(core, OCTA_REG_MESSAGE_WORD);
         const octa_any_word *word = (const void *)bytes;
-        for (const octa_any_word *last = word + count / BURST * BURST; word != last; word += BURST) {
+        const octa_any_word *last = word + (count - count % BURST);
+        for (; word != last; word += BURST) {
             OCTA_UNROLLED for (size_t i = 0; i < BURST; i++) {
                 *queue = word[i];
             }
@@ -182,7 +183,7 @@ octa_status octa_core_conclude(const octa_config *core, bool began)
     return explain_failure(core);
 }
 
-/* Inlined, these would leave words of the output in registers that later calls push on the stack. */
+/* Inlined, these would leave words of an output in registers that later calls push on a stack. */
 
 OCTA_NOINLINE static bool read_bytes(const octa_config *core, uint32_t offset, uint8_t *bytes,
                                      size_t size)
@@ -203,7 +204,7 @@ OCTA_NOINLINE bool octa_core_read_output(const octa_config *core, uint32_t offse
     if (core->read_word == NULL && (uintptr_t)bytes % WORD == 0) {
         const volatile uint32_t *from = mapped(core, offset);
         uint32_t any = 0;
-        for (octa_any_word *to = (void *)bytes, *end = to + size / WORD; to != end; to++) {
+        for (octa_any_word *to = (void *)bytes, *end = (void *)(bytes + size); to != end; to++) {
             const uint32_t word = *from++;
             *to = word;
             any |= word;

@@ -6,8 +6,12 @@
 #include "driver.h"
 #include "sha512.h"
 
-/* The core hashes fewer bytes than this. */
-#define OCTA_HASH_LIMIT ((uint64_t)OCTA_SHA512_BLOCK_SIZE << 32)
+/* Whether the core can count `size` bytes on top of those that are `hashed`. */
+static inline bool is_in_reach(uint64_t hashed, uint64_t size)
+{
+    const uint64_t limit = (uint64_t)OCTA_SHA512_BLOCK_SIZE << 32;
+    return size < limit && hashed < limit - size;
+}
 
 /* Takes an idle core, whose state goes to `idle`. Unless it `may_wait`, it only tries the lock. */
 octa_status octa_visit_begin(octa_device *device, bool may_wait, uint32_t *idle);

@@ -45,6 +45,33 @@ octa_status sign(uint8_t *out, const uint8_t *secret, const uint8_t *point, uint
 }
 #endif
 
+/* Gives the shared secret, then a signature, each with the secret in a slot. */
+octa_status use_slot(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
+{
+    octa_device device = device_at(core);
+    octa_x25519_key exchange_key;
+    octa_ed25519_key signing_key;
+    (void)octa_x25519_store_key(&device, &exchange_key, 0, secret);
+    (void)octa_x25519(&device, out, &exchange_key, point);
+    (void)octa_ed25519_store_key(&device, &signing_key, 1, secret);
+    (void)octa_ed25519_sign(&device, out + OCTA_BYTES, &signing_key, point, OCTA_BYTES, NULL);
+    (void)octa_erase_slot(&device, 0);
+    return octa_erase_slot(&device, 1);
+}
+
+/* Hashes the secret nine times over, which pauses and resumes. */
+octa_status stream(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
+{
+    octa_device device = device_at(core);
+    octa_sha512_state state;
+    (void)point;
+    (void)octa_sha512_init(&device, &state);
+    for (int i = 0; i < 9; i++) {
+        (void)octa_sha512_update(&device, &state, secret, OCTA_BYTES);
+    }
+    return octa_sha512_final(&device, out, &state);
+}
+
 octa_status multiply(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
 {
     octa_device device = device_at(core);

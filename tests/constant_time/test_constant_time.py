@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from tracing import Tracer, builds, check_calls
 
-from octacurve.rtl.profiles import PROFILES
+from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.sim import reference
 from octacurve.sim.core_model import CoreModel
 from octacurve.sim.reference import L, to_bytes, to_int
@@ -80,6 +80,20 @@ def test_driver(build, file):
     with closing(CoreModel(PROFILES["fast"])) as core:
         # Not zero: the driver takes a neutral multiple of the base point for a fault.
         check(build, file, [to_bytes(1), SECRETS[1], b"\xff" * 32], core)
+
+
+@pytest.mark.parametrize("build", builds([("large", "-Os")], ["vexriscv"]))
+def test_driver_with_the_hash_option(build):
+    def in_slot(secret):
+        return reference.x25519(secret, PEER) + reference.ed25519_sign(secret, PEER)
+
+    calls = [
+        *(call for call in PLAIN if call[0] in ("sign", "sha512")),
+        ("use_slot", PEER, in_slot),
+        ("stream", None, lambda secret: hashlib.sha512(secret * 9).digest()),
+    ]
+    with closing(CoreModel(as_profile("fast", with_hash=True))) as core:
+        check_calls(build, "secret_calls.c", calls, SECRETS, core)
 
 
 @pytest.mark.parametrize("build", builds([("large", "-Os")]))

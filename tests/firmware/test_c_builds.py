@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from c_library import NULL, WARNINGS, Device, Library, include_flags
+from c_library import NULL, WARNINGS, Device, Library, Status, include_flags
 from emulated import MACHINES, EmulatedLibrary, variants
 from fake_core import FakeCore
 
@@ -45,6 +45,8 @@ def test_the_linker_drops_the_software_path_and_protection_unless_they_are_asked
     parts = {
         "field": ["octa_fe_"],
         "protection": ["octa_draw_random", "octa_start_randomised", "nonce_is_the", "deep_stack"],
+        "driver": ["octa_core_wipe", "octa_visit_"],
+        "slots": ["octa_slot_commands"],
     }
 
     def linked(init, *more):
@@ -53,9 +55,10 @@ def test_the_linker_drops_the_software_path_and_protection_unless_they_are_asked
         symbols = run_tool("llvm-nm", link(build, objects, FLAT_SCRIPT, roots).elf)
         return {part for part, names in parts.items() if any(name in symbols for name in names)}
 
-    assert linked("init_accelerator") == set()
-    assert linked("init_accelerator", "protect") == {"protection"}
-    assert linked("init_with_fallback") == {"field"}
+    assert linked("init_accelerator") == {"driver"}
+    assert linked("init_accelerator", "protect") == {"driver", "protection"}
+    assert linked("init_accelerator", "ed25519_open_key") == {"driver", "slots"}
+    assert linked("init_with_fallback") == {"driver", "field"}
 
 
 CALLS = {
@@ -93,6 +96,17 @@ def test_the_macros_leave_out_the_software_of_each_curve():
     sources = [*firmware.library_sources(), MEMORY_FUNCTIONS]
     objects = compile_application(Build("cortex-m4"), sources, macros)
     assert linked_parts(objects, "init_with_fallback", sum(CALLS.values(), ())) == set(CALLS)
+
+
+@pytest.mark.full
+def test_a_macro_leaves_out_the_hash_option(hash_core):
+    flags = firmware.library_flags(hash_option=False)
+    library = EmulatedLibrary("cortex-m4", {}, tuple(flags))
+    device = Device(library, hash_core)
+    signature = device.output("ed25519_sign", 64, device.key("ed25519", bytes(32)), NULL, 0, NULL)
+    assert signature == ref.ed25519_sign(bytes(32), b"")
+    assert hash_core.take_commands() == "BASE_MULTIPLY BASE_MULTIPLY"
+    assert device.call("lock_slot", 0) == Status.UNSUPPORTED
 
 
 def test_gcc_compiles_it_and_cpp_calls_it(tmp_path):
@@ -180,6 +194,26 @@ def test_the_stack_is_left_the_same_whatever_the_secret(variant, protected):
 )
 def test_the_driver_leaves_the_stack_the_same_too(variant, core, protected):
     assert calls_that_leave_a_trace(Device(EmulatedLibrary(*variant), core), protected) == []
+
+
+@pytest.mark.parametrize(
+    "variant", variants("cortex-m4", "rv32im", optimisation="-O2", compiler="gcc")
+)
+def test_nor_does_the_hash_option_leave_a_trace(variant, hash_core):
+    device = Device(EmulatedLibrary(*variant), hash_core)
+    assert calls_that_leave_a_trace(device, protected=False) == []
+    assert "MULTIPLY_ADD" in hash_core.take_commands()
+
+
+@pytest.mark.parametrize("variant", variants("rv32im", optimisation="-O2", compiler="gcc"))
+@pytest.mark.parametrize("scheme", ["x25519", "ed25519"])
+def test_a_key_that_goes_to_a_slot_does_not_stay_on_the_stack(variant, hash_core, scheme):
+    library = EmulatedLibrary(*variant)
+    device, key, secret = Device(library, hash_core), library.new("key"), bytes(range(100, 132))
+    stack = library.residue(f"{scheme}_store_key", device.handle, key, 0, secret)
+    assert any(stack)
+    assert device.call(f"{scheme}_public_key", library.new(32), key) == Status.OK
+    assert not any(secret[at : at + 4] in stack for at in range(0, 32, 4))
 
 
 @each_protection

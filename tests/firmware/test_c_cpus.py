@@ -5,8 +5,10 @@ import random
 
 import curve_cases as cases
 import pytest
-from c_library import Device
+from c_library import NULL, Device
 from emulated import EmulatedLibrary, variants
+
+from octacurve.sim import reference as ref
 
 ASSEMBLY = ("rv32im", "cortex-m4", "cortex-m3", "cortex-a9")
 
@@ -43,3 +45,20 @@ def test_sha512_at_any_alignment(variant):
         message = bytes(rng.choice((0, 0xFF, rng.getrandbits(8))) for _ in range(size))
         placed = library.new(size + 3).part(size % 4, size).write(message)
         assert device.output("sha512", 64, placed, size) == hashlib.sha512(message).digest()
+
+
+@pytest.mark.parametrize("variant", variants("rv32im", machines=ASSEMBLY, compiler="gcc"))
+def test_the_hash_option_at_any_alignment(variant, hash_core):
+    library, rng = EmulatedLibrary(*variant), random.Random(8)
+    device, key, seed = Device(library, hash_core), library.new("key"), rng.randbytes(32)
+    device.call("ed25519_store_key", key, 0, seed)
+    for by in range(4):
+        for size in (0, 1, 4, 35, 128, 256, 257, 1300):
+            message, digest = rng.randbytes(size), library.new(67).part(by, 64)
+            placed = library.new(size + 3).part(by, size).write(message)
+            device.call("sha512", digest, placed, size)
+            assert digest.read() == hashlib.sha512(message).digest()
+        message, shared = rng.randbytes(61 + by), library.new(67).part(by, 64)
+        device.call("ed25519_sign", shared, key, shared.write(message), len(message), NULL)
+        assert shared.read() == ref.ed25519_sign(seed, message)
+    assert hash_core.take_commands().count("HASH") == 32

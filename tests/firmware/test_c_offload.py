@@ -3,6 +3,7 @@
 import hashlib
 import random
 import struct
+from itertools import pairwise
 
 import pytest
 from c_library import HOOKS, NULL, Device, Status, Variant
@@ -66,7 +67,7 @@ def test_sha512_at_any_length_split_and_alignment(device, hash_core, sizes):
         assert hash_core.take_commands() == "HASH"
 
         cuts = [0, *sorted(rng.randint(0, size) for _ in range(3)), size]
-        spans = list(zip(cuts, cuts[1:], strict=False))
+        spans = list(pairwise(cuts))
         state = begin_hash(device, *(placed.part(start, end - start) for start, end in spans))
         assert device.output("sha512_final", 64, state) == sha512(message)
         assert state.is_zero()
@@ -175,9 +176,9 @@ def test_signatures_with_a_key_that_the_cpu_holds(device, hash_core, library, va
     key = device.key("ed25519", SEED)
     assert hash_core.take_commands() == "HASH BASE_MULTIPLY"
     assert device.output("ed25519_sign", 64, key, message, 64, options) == signature
-    commands = hash_core.take_commands().replace("_RESUME", "").split()
-    prehash = ["HASH"] * (variant == Variant.PREHASH)
-    assert commands == [*prehash, *"HASH REDUCE BASE_MULTIPLY HASH REDUCE MULTIPLY_ADD".split()]
+    prehash = "HASH " * (variant == Variant.PREHASH)
+    commands = f"{prehash}HASH REDUCE BASE_MULTIPLY HASH REDUCE MULTIPLY_ADD"
+    assert hash_core.take_commands().replace("_RESUME", "") == commands
     assert device.call("ed25519_verify", signature, public, message, 64, options) == Status.OK
     assert hash_core.is_clean
 

@@ -97,12 +97,57 @@ def test_a_message_or_context_that_changes_between_the_passes_is_not_signed(
     assert use(device, "ed25519", key) == expected(device, "ed25519")
 
 
+def test_a_message_that_changes_under_a_blocking_call_is_not_signed(device, hash_core, library):
+    key, message = store(device, "ed25519", 1), library.new(b"pay 1")
+    hash_core.on_wait = lambda: message.write(b"pay 9")
+    assert device.output("ed25519_sign", 64, key, message, 5, NULL) == Status.MESSAGE_CHANGED
+    assert hash_core.is_clean
+
+
+@pytest.mark.parametrize("variant", [Variant.CONTEXT, Variant.PREHASH], ids=["direct", "as a job"])
+@pytest.mark.parametrize(
+    ("offset", "words", "status"),
+    [
+        (regmap.RESULT.offset, [0] * 8, Status.FAULT),
+        (regmap.RESULT.offset, [1] + [0] * 7, Status.FAULT),
+        (regmap.STATUS.offset, [1], Status.TIMEOUT),
+    ],
+    ids=["zero R", "neutral R", "stuck"],
+)
+def test_a_signature_that_goes_wrong_keeps_the_key(
+    library, hash_core, variant, offset, words, status
+):
+    device = Device(library, hash_core, max_polls=5)
+    key, options = store(device, "ed25519", 0), library.options(variant)
+    false_words = {offset + 4 * index: word for index, word in enumerate(words)}
+
+    def intercept(offset, value):
+        if offset == regmap.ABORT.offset and hash_core.commands[-1] != HashCommand.HASH:
+            false_words.clear()
+        return false_words.get(offset) if hash_core.commands[-1].name.startswith("SIGN") else None
+
+    hash_core.intercept = intercept
+    assert use(device, "ed25519", key, b"abc", options) == status
+    assert hash_core.is_clean
+    assert use(device, "ed25519", key) == expected(device, "ed25519")
+
+
+def test_a_message_that_the_core_cannot_count_is_refused_unread(device, library):
+    key, arguments = store(device, "ed25519", 0), (b"abc", 2**39 - 384, NULL)
+    assert device.output("ed25519_sign", 64, key, *arguments) == Status.BAD_ARGUMENT
+    job, signature = library.new("job"), library.new(64)
+    assert device.call("ed25519_sign_start", job, signature, key, *arguments) == Status.BAD_ARGUMENT
+
+
 def test_a_cancelled_job_keeps_the_key_and_an_open_one_keeps_the_slots_busy(library, hash_core):
     device = Device(library, hash_core, hooks=("read", "write"))
+    signer = store(device, "ed25519", 2)
     key, job, shared = store(device, "x25519", 0), library.new("job"), library.new(32)
     assert device.call("x25519_start", job, shared, key, PEER) == Status.OK
     assert device.call("erase_slot", 0) == device.call("lock_slot", 0) == Status.BUSY
     assert store(device, "ed25519", 1) == keyed(device, "x25519", "open", 0) == Status.BUSY
+    assert device.output("x25519", 32, key, PEER) == Status.BUSY
+    assert use(device, "ed25519", signer) == Status.BUSY
     assert library.call("cancel", job) == Status.OK
     assert device.call("x25519_start", job, shared, key, PEER) == Status.OK
     assert library.call("finish", job) == Status.OK

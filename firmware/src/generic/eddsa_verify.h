@@ -87,7 +87,8 @@ static inline octa_status start_verifying(octa_device *device, octa_task *task,
         const octa_request request = {OCTA_COMMAND_CODE_VERIFY, octa_nonce(task, SIZE),
                                       verifier->public_key, verifier->signature, NULL};
         status = end_challenge(task, verifier, piece, size);
-        status = status == OCTA_OK ? octa_task_start(task, &request) : octa_task_close(task, status);
+        status =
+            status == OCTA_OK ? octa_task_start(task, &request) : octa_task_close(task, status);
     }
     octa_wipe(verifier, sizeof *verifier);
     return status;
