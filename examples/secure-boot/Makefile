@@ -2,16 +2,26 @@ NAME = app
 IMAGE = $(NAME).img
 PUBLIC_KEY = demo-public.pem
 PRIVATE_KEY = demo-private.pem
+OPTIONS =
+SIZE = 1048576
 
 SLOT_ADDRESS := $(shell sed -n 's/^.define SLOT_ADDRESS //p' boot.c)
 
 # The files among these are made each time, since the keys may be other ones.
-.PHONY: boot public_key.c $(NAME).img
+.PHONY: boot compare large.bin public_key.c $(NAME).img
 .DELETE_ON_ERROR:
 
 # Bytes of 0xff follow the image, as they would in flash.
 boot: public_key.c $(IMAGE)
-	{ cat $(IMAGE); tr '\0' '\377' < /dev/zero; } | octacurve run boot.c public_key.c
+	{ cat $(IMAGE); tr '\0' '\377' < /dev/zero; } | octacurve run $(OPTIONS) boot.c public_key.c
+
+compare: public_key.c
+	$(MAKE) NAME=large large.img
+	octacurve run --hash stopwatch.c public_key.c < large.img
+	octacurve run stopwatch.c public_key.c < large.img
+
+large.bin:
+	openssl rand -out $@ $(SIZE)
 
 demo-private.pem:
 	openssl genpkey -algorithm ed25519 -out $@

@@ -1,14 +1,13 @@
-/* A boot stage: takes a signed image from the serial port, and starts it only if it is genuine.
- *
- * An image is a signature, then the bytes that it signs: a header and the program.
- */
+/* A boot stage: takes a signed image from the serial port, and starts it only if it is genuine. */
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#include "image.h"
 #include "octacurve.h"
 #include "platform.h"
+#include "print.h"
 
 /* The program's place is the top of the RAM, so that nothing of this stage lies beyond it. */
 #define SLOT_ADDRESS 0x10010000
@@ -17,23 +16,6 @@
 
 /* The serial port is not read while a piece is hashed, so a piece is one block of SHA-512. */
 #define PIECE_SIZE 128
-
-/* It keeps anything else that the key has signed from passing for an image. */
-#define MAGIC "BOOT"
-
-struct header {
-    char magic[sizeof MAGIC - 1];
-    char size[8]; /* of the program, in decimal, which a shell can write */
-};
-
-extern const uint8_t boot_public_key[OCTA_ED25519_PUBLIC_KEY_SIZE]; /* from embed_key.sh */
-
-static void print(const char *text)
-{
-    for (; *text != '\0'; text++) {
-        platform_write(text, 1);
-    }
-}
 
 /* The compiler must not learn that this never returns, or it would drop the later checks. */
 static void (*const volatile halt)(int status) = platform_halt;
@@ -56,14 +38,10 @@ static void require_ok(octa_status status)
 
 static size_t program_size(const struct header *header)
 {
-    size_t size = 0;
     for (size_t i = 0; i < sizeof header->magic; i++) {
         require(header->magic[i] == MAGIC[i], "not a boot image");
     }
-    for (size_t i = 0; i < sizeof header->size; i++) {
-        require(header->size[i] >= '0' && header->size[i] <= '9', "bad size");
-        size = (size * 10) + (size_t)(header->size[i] - '0');
-    }
+    const size_t size = stated_size(header);
     require(size > 0 && size <= SLOT_SIZE, "bad size");
     return size;
 }

@@ -1,6 +1,7 @@
 """examples/secure-boot starts what OpenSSL signed, and nothing else."""
 
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -144,6 +145,38 @@ def test_program_finds_nothing_unsigned_in_the_slot(example):
     example.run("octacurve run peek.c --load-address 0x10010000 -o peek.bin")
     example.run("make NAME=peek peek.img")
     assert boot_probed(example, "peek.img", "platform_core_address=soil_slot").returncode == 7
+
+
+def test_the_same_stage_boots_on_a_core_with_the_hash_option(example):
+    assert example.run("make -s OPTIONS=--hash") == STARTED
+    assert_refused(example.attempt("make -s OPTIONS=--hash IMAGE=tampered.img"), FORGED)
+
+
+def times(report):
+    pattern = r"(\w+) the hash engine: +(\d+) bytes verified in (\d+) cycles, (\d+) ms"
+    return {way: tuple(map(int, figures)) for way, *figures in re.findall(pattern, report)}
+
+
+def test_an_image_is_timed_both_ways_and_a_forged_one_gets_no_time(example):
+    both = times(example.run("make -s compare SIZE=33001"))
+    assert list(both) == ["with", "without"]
+    for size, cycles, milliseconds in both.values():
+        assert (size, milliseconds) == (33001, round(cycles / 50_000))
+    assert 80_000 < both["with"][1] < both["without"][1] / 10
+
+    signed = (example.path / "large.img").read_bytes()
+    (example.path / "forged.img").write_bytes(flip(signed, len(signed) - 1))
+    refused = example.attempt("octacurve run --hash stopwatch.c public_key.c < forged.img")
+    assert (refused.returncode, refused.stdout) == (1, f"refused: {FORGED}\n")
+
+
+@pytest.mark.full
+def test_readme_has_the_times_for_a_megabyte(example):
+    measured = times(example.run(example.readme_blocks("sh")[2]))
+    stated = times(example.readme_blocks("text")[2])
+    assert list(measured) == list(stated) == ["with", "without"]
+    for way, figures in stated.items():
+        assert measured[way][:2] == pytest.approx(figures[:2], rel=0.02)
 
 
 @pytest.mark.full
