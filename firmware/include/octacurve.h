@@ -95,8 +95,8 @@ typedef struct octa_config {
     uint32_t max_polls; /* waits before OCTA_TIMEOUT; zero means OCTA_DEFAULT_MAX_POLLS */
     bool interrupt;     /* raise the interrupt, once, when the core has a command's result */
 
-    /* Takes the lock if that needs no waiting, and says whether it did. Calls that only hash never
-     * wait for the lock: with `lock` but not this, they hash on the CPU even if the core could. */
+    /* Takes the lock if that needs no waiting, and says whether it did. Calls that only hash, and
+     * the end of a signature, never wait for it: with `lock` but not this, they use the CPU. */
     bool (*try_lock)(void *context);
 } octa_config;
 

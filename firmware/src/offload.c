@@ -95,7 +95,8 @@ static octa_status end(octa_device *device, const octa_sha512_state *state, cons
         return OCTA_BUSY;
     }
     uint32_t idle = 0;
-    octa_status status = octa_visit_begin(device, use != OCTA_PLAIN_DIGEST, &idle);
+    const bool may_wait = use != OCTA_PLAIN_DIGEST && use != OCTA_LATE_SCALAR;
+    octa_status status = octa_visit_begin(device, may_wait, &idle);
     if (status != OCTA_OK) {
         return status;
     }
@@ -118,7 +119,7 @@ static octa_status end(octa_device *device, const octa_sha512_state *state, cons
 static octa_status multiply_add(octa_device *device, uint8_t *s, const uint8_t *a, const uint8_t *r)
 {
     uint32_t idle = 0;
-    const octa_status status = octa_visit_begin(device, true, &idle);
+    const octa_status status = octa_visit_begin(device, false, &idle);
     if (status != OCTA_OK) {
         return status;
     }

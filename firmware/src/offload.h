@@ -13,11 +13,13 @@
 #define OCTA_HASH_OPTION true
 #endif
 
+/* A step waits for the lock only in a call that is about to take it for a job anyway. */
 typedef enum octa_hash_use {
-    OCTA_PLAIN_DIGEST,  /* for a call that must not wait for the lock */
-    OCTA_DIGEST,        /* for a call that will take the lock anyway, as all below */
-    OCTA_SECRET_SCALAR, /* the digest mod L */
-    OCTA_PUBLIC_SCALAR  /* the same. A job follows at once, so its wipe will do */
+    OCTA_PLAIN_DIGEST,  /* without a job, so it only tries the lock */
+    OCTA_DIGEST,        /* before a job */
+    OCTA_SECRET_SCALAR, /* the digest mod L, before a job */
+    OCTA_PUBLIC_SCALAR, /* the same, and the job's wipe will do */
+    OCTA_LATE_SCALAR    /* the digest mod L after a job, so it only tries the lock */
 } octa_hash_use;
 
 /* Each step returns OCTA_BUSY, and changes nothing, if it leaves the work to the CPU. The caller
@@ -31,7 +33,7 @@ struct octa_offload {
     octa_status (*end)(octa_device *device, const octa_sha512_state *state, const void *piece,
                        size_t size, uint8_t *output, octa_hash_use use);
 
-    /* s = s * a + r mod L */
+    /* s = s * a + r mod L, after a job */
     octa_status (*multiply_add)(octa_device *device, uint8_t *s, const uint8_t *a,
                                 const uint8_t *r);
 };

@@ -1,9 +1,8 @@
 #include "visit.h"
 
 #define WORD sizeof(uint32_t)
-#define BURST 8U         /* words in the unrolled loop */
-#define SHORT_PIECE 256U /* bytes, above which that loop is worth its set-up */
-#define NO_COMMAND 0     /* a code that the core does not know */
+#define BURST 8U     /* words in the unrolled loop */
+#define NO_COMMAND 0 /* a code that the core does not know */
 
 static bool take_lock(const octa_device *device, bool may_wait)
 {
@@ -137,8 +136,8 @@ OCTA_NOINLINE static bool feed_and_end(const octa_config *core, const void *piec
 
 bool octa_core_feed_last(const octa_config *core, const void *piece, size_t size, uint32_t end)
 {
-#ifdef OCTA_CPU_RV32IM /* The core idles until a short message is in, so this needs no frame. */
-    if (core->write_word == NULL && (uintptr_t)piece % WORD == 0 && size - 1 < SHORT_PIECE &&
+#ifdef OCTA_CPU_RV32IM /* The core idles meanwhile, so what fits its queue takes no frame. */
+    if (core->write_word == NULL && (uintptr_t)piece % WORD == 0 && size != 0 &&
         size / WORD + WORD <= *mapped(core, OCTA_REG_MESSAGE_ROOM)) {
         volatile uint32_t *registers = mapped(core, 0);
         const uint8_t *bytes = piece, *last = bytes + size;

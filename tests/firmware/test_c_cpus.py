@@ -53,7 +53,7 @@ def test_the_hash_option_at_any_alignment(variant, hash_core):
     device, key, seed = Device(library, hash_core), library.new("key"), rng.randbytes(32)
     device.call("ed25519_store_key", key, 0, seed)
     for by in range(4):
-        for size in (0, 1, 4, 35, 128, 256, 257, 1300):
+        for size in (0, 1, 4, 35, 128, 1011, 1012, 1300):
             message, digest = rng.randbytes(size), library.new(67).part(by, 64)
             placed = library.new(size + 3).part(by, size).write(message)
             device.call("sha512", digest, placed, size)

@@ -183,6 +183,14 @@ def test_signatures_with_a_key_that_the_cpu_holds(device, hash_core, library, va
     assert hash_core.is_clean
 
 
+def test_finishing_a_signature_never_waits_for_the_lock(device, hash_core, library):
+    key, job, signature = device.key("ed25519", SEED), library.new("job"), library.new(64)
+    assert device.call("ed25519_sign_start", job, signature, key, b"abc", 3, NULL) == Status.OK
+    hash_core.unlock = lambda: None  # another thread has it at once
+    assert library.call("finish", job) == Status.OK
+    assert signature.read() == ref.ed25519_sign(SEED, b"abc")
+
+
 def test_a_wrong_message_does_not_verify(device, library):
     signed = signed_in_software(library, MESSAGE[:200])
     assert device.call("ed25519_verify", *signed, MESSAGE, 201, NULL) == Status.BAD_SIGNATURE

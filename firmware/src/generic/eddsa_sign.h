@@ -84,10 +84,12 @@ octa_status CALL(_public_key)(octa_device *device, uint8_t public_key[SIZE], con
 }
 
 /* Ends a hash with the message, and reduces it mod L. The state is left to the stack's wipe. */
-static octa_status end_with_message(const octa_task *task, hash_state *state, uint8_t *scalar)
+static octa_status end_with_message(const octa_task *task, hash_state *state, uint8_t *scalar,
+                                    octa_hash_use use)
 {
-    const octa_status status = on_trusted_core(task->device, end, state, task->message,
-                                               task->message_size, scalar, OCTA_SECRET_SCALAR);
+    const octa_status status =
+        on_trusted_core(task->device, end, state, task->message, task->message_size, scalar, use);
+    (void)use;
     if (status != OCTA_BUSY) {
         return status;
     }
@@ -101,7 +103,7 @@ OCTA_NOINLINE static octa_status derive_nonce(octa_task *task)
     const signing_key *key = task->key;
     hash_state state;
     begin(&state, &task->options, key->prefix);
-    return end_with_message(task, &state, octa_nonce(task, SIZE));
+    return end_with_message(task, &state, octa_nonce(task, SIZE), OCTA_SECRET_SCALAR);
 }
 
 /* k = H(R, A, message) */
@@ -111,7 +113,7 @@ OCTA_NOINLINE static octa_status derive_challenge(octa_task *task, uint8_t *chal
     hash_state state;
     begin(&state, &task->options, octa_result(task));
     hash_absorb(&state, key->public_key, SIZE);
-    return end_with_message(task, &state, challenge);
+    return end_with_message(task, &state, challenge, OCTA_LATE_SCALAR);
 }
 
 /* S = r + k * a */
