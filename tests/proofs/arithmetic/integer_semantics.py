@@ -77,6 +77,7 @@ class SymbolicProgram(Program):
                 is_top = 2 << position == self.whole
                 self._test(isa.Test(step.code), a >= 1 << position if is_top else bit(a, position))
             else:
+                assert not step.cut  # `exact_limbs.py` has that
                 sign = {Opcode.ADD_PLAIN: 1, Opcode.SUBTRACT_PLAIN: -1}[step.opcode]
                 self._values[step.destination.storage] = self._wrap(a + sign * self._read(step.b))
 

@@ -1,17 +1,19 @@
 """Every value of every command is written before it is read, and suits what consumes it."""
 
 import pytest
-from builds import EVERY_BUILD, builds
+from builds import EVERY_BUILD, HASH_BUILDS, builds
 from source_patch import Fault
 from value_ranges import OutOfRangeError, RangeAnalysis
 
 from octacurve.rtl.commands.edwards import EdwardsCommands
 from octacurve.rtl.commands.exchange import ExchangeCommands
+from octacurve.rtl.commands.signing import SigningCommands
 from octacurve.rtl.microcode.trace import Element
 from octacurve.rtl.pointmul import blinding, encoding
 from octacurve.rtl.pointmul.scalarmul import ScalarMultiplier
 from octacurve.rtl.profiles import PROFILES
-from octacurve.rtl.regmap import Command
+from octacurve.rtl.regmap import Command, HashCommand
+from octacurve.rtl.scalars import ScalarArithmetic
 
 FAULTS = {
     "u keeps its top bit": (
@@ -58,9 +60,24 @@ FAULTS_448 = {
         "comb's scalar",
     ),
 }
+FAULTS_HASH = {
+    "factor is not folded": (
+        Fault(SigningCommands.multiply_add, "scalars.fold(load(SCALAR))", "load(SCALAR)"),
+        HashCommand.MULTIPLY_ADD,
+        "scalar to split",
+    ),
+    "addend is not folded": (
+        Fault(ScalarArithmetic._multiply_add, "self.fold(self._z)", "self._z"),
+        HashCommand.SIGN_END,
+        "modular operand",
+    ),
+}
+FAULTS_BY_BUILD = {"fast": FAULTS, "fast-448": FAULTS_448, "fast-hash": FAULTS_HASH}
 
 
-@pytest.mark.parametrize("profile", builds(quick=[*PROFILES, "fast-mote159"]))
+@pytest.mark.parametrize(
+    "profile", builds(EVERY_BUILD | HASH_BUILDS, quick=[*PROFILES, "fast-mote159"])
+)
 def test_every_value_is_in_range(profile):
     analysis = RangeAnalysis(profile)
     for command in profile.register_map.commands:
@@ -70,10 +87,12 @@ def test_every_value_is_in_range(profile):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("name", FAULTS | FAULTS_448)
-def test_a_broken_formula_is_refused(name, monkeypatch):
-    fault, command, complaint = (FAULTS | FAULTS_448)[name]
+@pytest.mark.parametrize(
+    ("label", "name"), [(label, name) for label, names in FAULTS_BY_BUILD.items() for name in names]
+)
+def test_a_broken_formula_is_refused(label, name, monkeypatch):
+    fault, command, complaint = FAULTS_BY_BUILD[label][name]
     fault.plant(monkeypatch)
-    analysis = RangeAnalysis(EVERY_BUILD["fast" if name in FAULTS else "fast-448"])
+    analysis = RangeAnalysis((EVERY_BUILD | HASH_BUILDS)[label])
     with pytest.raises(OutOfRangeError, match=complaint):
         analysis.check(command)

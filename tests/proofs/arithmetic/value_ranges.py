@@ -101,6 +101,9 @@ class RangeAnalysis:
         }
         if Command.BASE_MULTIPLY in codes:
             self.accepted["comb's scalar"] = self._low_bits
+        self._scalars = Range(0, profile.curve.order - 1)
+        if profile.with_hash:
+            self.accepted["scalar to split"] = self._scalars
         if self._operand.high >> field.bits > 1:
             self.accepted["value with spare bits"] = self._operand
 
@@ -164,9 +167,16 @@ class RangeAnalysis:
                 self._require(step, "short factor", b)
             return self.accepted["modular operand"]
 
+        origin = self._origins[step]
+        if step.cut:
+            if origin[0] == "_split":
+                self._require(step, "scalar to split", a)
+            return Range(0, (1 << step.cut) - 1)
+        if origin[0] == "fold" and step.opcode is Opcode.ADD_PLAIN:
+            return self._scalars  # `test_scalar_arithmetic.py` proves it
+
         if (step.opcode is Opcode.SUBTRACT_PLAIN) ^ (step.b.use is Use.SIGNED and not kind.flag):
             b = Range(-b.high, -b.low)
-        origin = self._origins[step]
         if origin[:2] == ["flag_if_below", "other_share"]:  # which asks whether a is negative
             a = self._signed(registers[self._address(step.a)])
         exact = Range(a.low + b.low, a.high + b.high)
