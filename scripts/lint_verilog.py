@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from octacurve.rtl.component import BUSES
-from octacurve.rtl.curves import CURVE25519, CURVES
+from octacurve.rtl.curves import CURVES
 from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.rtl.verilog import generate_verilog
 from octacurve.sim.errors import UserError
@@ -14,9 +14,10 @@ from octacurve.sim.toolchain import run_tool
 
 
 def main() -> None:
-    for curve, name, bus in product(CURVES, PROFILES, BUSES):
-        profile = as_profile(name, curve)
-        if profile.curve != CURVE25519 and bus != "wishbone":  # no adaptor depends on the curve
+    profiles = [as_profile(name, curve) for curve, name in product(CURVES, PROFILES)]
+    profiles += [as_profile(name, with_hash=True) for name in PROFILES]
+    for profile, bus in product(profiles, BUSES):
+        if profile.label not in PROFILES and bus != "wishbone":  # no adaptor depends on the build
             continue
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "octacurve.v")

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import pytest
 from builds import EVERY_BUILD, SAMPLE
 from rtl_plants import Plant, planted
+from signer_plants import SIGNER_PLANTS
 
 from octacurve import rtl
 from octacurve.rtl.core import Core
 from octacurve.rtl.engine import Engine
 from octacurve.rtl.modmul.table import Table
-from octacurve.rtl.profiles import PROFILES, Profile
+from octacurve.rtl.profiles import PROFILES, Profile, as_profile
 from octacurve.rtl.registers import RegisterBlock, selects
 from octacurve.rtl.selector import Selector
 from octacurve.rtl.sequencer import Sequencer
@@ -138,6 +139,8 @@ class Build(NamedTuple):
 # With its switches off, this one also stands in for the real core in the quick run.
 PLANTED = Build(PROFILES["compact"], plants=PLANTS)
 PLANTED_MOTE = Build(EVERY_BUILD["fast-mote159"], plants=MOTE_PLANTS)
+PLANTED_HASH = Build(as_profile("compact", with_hash=True), own_clock=True, plants=SIGNER_PLANTS)
+SIGNER_BUILDS = [PLANTED_HASH, Build(as_profile("fast", with_hash=True))]
 REAL = [
     *(Build(EVERY_BUILD[label]) for label in SAMPLE),
     *(Build(profile, own_clock=True) for profile in PROFILES.values()),

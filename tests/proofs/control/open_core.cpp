@@ -6,6 +6,8 @@
 //   settle LIMIT              runs until the core is idle; answers 0 if it never is
 //   reset, core_reset         for one cycle
 //   flip NAME BIT
+//   offer GAP WORD SLOT SIGNS LOCK   queues a word for the side port, GAP cycles after the last
+//   offered, refused          answer how many words still wait, and `key_refused`
 //   names, state              of every register and RAM, in the same order
 //   branch, return            what happens between these two is forgotten
 //
@@ -16,6 +18,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <deque>
 #include <iostream>
 #include <map>
 #include <string>
@@ -24,6 +27,10 @@
 #include "verilated_syms.h"
 
 namespace {
+
+struct Offer {
+    uint32_t gap, word, slot, signs, lock;
+};
 
 class OpenCore {
   public:
@@ -60,6 +67,15 @@ class OpenCore {
         } else if (order == "core_reset") {
             core_.core_rst = 1;
             while (core_.core_rst) tick();
+#endif
+#if WITH_HASH
+        } else if (Offer offer; order == "offer" && std::cin >> offer.gap >> offer.word >>
+                                                       offer.slot >> offer.signs >> offer.lock) {
+            offers_.push_back(offer);
+        } else if (order == "offered") {
+            return offers_.size();
+        } else if (order == "refused") {
+            return core_.key_refused;
 #endif
         } else if (order == "flip" && std::cin >> name >> first) {
             bytes('.' + name)[first / 8] ^= 1 << first % 8;
@@ -111,8 +127,26 @@ class OpenCore {
             core_.core_rst = 0;
         }
 #endif
+        drive_side_port();
         pulse(core_.clk);
         cycle_++;
+    }
+
+    void drive_side_port() {
+#if WITH_HASH
+        const bool is_valid = !core_.rst && !offers_.empty() && offers_.front().gap == 0;
+        const Offer offer = is_valid ? offers_.front() : Offer{};
+        core_.key_valid = is_valid;
+        core_.key_data = offer.word;
+        core_.key_slot = offer.slot;
+        core_.key_signs = offer.signs;
+        core_.key_lock = offer.lock;
+        if (is_valid && core_.key_ready) {  // which follows no input within a cycle
+            offers_.pop_front();
+        } else if (!offers_.empty() && offers_.front().gap) {
+            offers_.front().gap--;
+        }
+#endif
     }
 
     uint32_t access(uint16_t address, int select, uint32_t word) {
@@ -131,6 +165,7 @@ class OpenCore {
 
     Voctacurve core_;
     std::map<std::string, const VerilatedVar *> variables_;
+    std::deque<Offer> offers_;
     uint64_t cycle_ = 0, bus_period_ = 1, engine_period_ = 1, engine_lag_ = 0;
 };
 

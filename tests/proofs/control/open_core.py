@@ -1,6 +1,7 @@
 """A Verilated core whose every flip-flop and RAM word can be read."""
 
 import re
+import struct
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -55,7 +56,8 @@ def _program(build: Build) -> Path:
         lambda folder: (folder / source.name).write_text(_expose_state(source.read_text())),
         f"Exposing the state of {build}",
     )
-    flags = ["-CFLAGS", f"-DOWN_CLOCK={build.own_clock:d}", *_QUICK_TO_COMPILE]
+    options = f"-DOWN_CLOCK={build.own_clock:d} -DWITH_HASH={build.profile.with_hash:d}"
+    flags = ["-CFLAGS", options, "-Wno-SYMRSVDWORD", *_QUICK_TO_COMPILE]  # a RAM is called `public`
     return verilate(f"open-{build}", "octacurve", [folder / source.name, _HARNESS], flags)
 
 
@@ -90,6 +92,19 @@ class OpenCore:
 
     def settle(self) -> None:
         assert self.order("settle", _LONGEST_WAIT), "the core stays busy"
+
+    def read_word(self, offset: int) -> int:
+        return self.read(offset // 4)
+
+    def write_word(self, offset: int, word: int) -> None:
+        self.write(offset // 4, word)
+
+    wait_while_busy = settle
+
+    def offer(self, slot: int, key: bytes, *, signs=True, lock=False, gap=0) -> None:
+        """Queue a key, or some words of one, for the side port."""
+        for (word,) in struct.iter_unpack("<I", key):
+            self.order("offer", gap, word, slot, int(signs), int(lock))
 
     def state(self) -> dict[str, str]:
         return dict(zip(self._names, self._ask("state"), strict=True))

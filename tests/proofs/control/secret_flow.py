@@ -1,6 +1,7 @@
 """Which nets of a flat netlist can depend on which others."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -54,6 +55,13 @@ class Circuit:
 
     def nets(self, *names: str) -> set[Net]:
         return {net for name in names for net in self.wires[name] if isinstance(net, int)}
+
+    def matching(self, pattern: str) -> set[Net]:
+        """The nets of the wires whose names match, without the numbers that Amaranth adds."""
+        plain = {name: re.sub(r"\$\d+", "", name) for name in self.wires}
+        nets = self.nets(*(name for name in plain if re.fullmatch(pattern, plain[name])))
+        assert nets, pattern
+        return nets
 
     def tie(self, name: str, value: int) -> dict[Net, int]:
         return {net: value >> bit & 1 for bit, net in enumerate(self.wires[name])}

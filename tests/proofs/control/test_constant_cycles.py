@@ -4,11 +4,12 @@ import random
 from contextlib import closing
 
 import pytest
-from builds import builds
+from builds import HASH_BUILDS, builds
+from register_user import RegisterUser
 from state_table import secret_commands
 
 from octacurve.rtl.commands import compile_commands
-from octacurve.rtl.regmap import OPERANDS, POINT, Outcome
+from octacurve.rtl.regmap import OPERANDS, POINT, HashCommand, Outcome
 from octacurve.sim.core_model import CoreModel
 
 
@@ -27,3 +28,21 @@ def test_time_depends_on_no_operand_and_no_outcome(profile):
                 outcomes.add(done.outcome)
     assert len(overheads) == 1
     assert {Outcome.OK, Outcome.ZERO_RESULT, Outcome.NO_RANDOMNESS} <= outcomes
+
+
+@pytest.mark.parametrize("profile", builds(HASH_BUILDS))
+def test_the_hash_options_time_depends_on_no_key_operand_or_byte_of_a_message(profile):
+    def times(user, value):
+        operands = {operand.name: value for operand in OPERANDS} | {"point": b"\x04" + value[1:]}
+        operands |= dict.fromkeys(["random_scale", "random_blind"], b"\x01" + value[1:])
+        for command in sorted(HashCommand, key=lambda each: each is HashCommand.ERASE_KEY):
+            user.select(int("EXCHANGE" in command.name))
+            messages = [5 * value] * ("SIGN_" in command.name or "HASH" in command.name)
+            assert user.run(command, *messages, key=value, **operands)[0] == Outcome.OK
+            yield user.cycles
+
+    found = set()
+    for value in (bytes(32), b"\xff" * 32, random.Random(profile.label).randbytes(32)):
+        with closing(CoreModel(profile)) as core:
+            found.add(tuple(times(RegisterUser(core), value)))
+    assert len(found) == 1

@@ -7,9 +7,9 @@ from amaranth.back import verilog
 from amaranth.hdl import Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
-from builds import SAMPLE, builds
+from builds import EVERY_BUILD, HASH_BUILDS, SAMPLE, builds
 from rtl_plants import Plant, planted
-from state_table import TableError, decode, explore, secret_commands
+from state_table import TableError, decode, explore
 from symbiyosys import INDUCTION, REACHABILITY, REFUTATION, failures, with_clocks_as_enables
 
 from octacurve.rtl import core
@@ -30,7 +30,9 @@ REGISTER_BLOCKS = ("compact", "compact-448", "compact-mote223")
 WAIT_CYCLES = {"sync": 3, "core": 20}  # of the bus, by the engine's domain
 
 
-@pytest.mark.parametrize("profile", builds(quick=["compact", "fast-mote159"]))
+@pytest.mark.parametrize(
+    "profile", builds(EVERY_BUILD | HASH_BUILDS, quick=["compact", "fast-mote159"])
+)
 def test_every_path_ends_and_only_verification_has_two(profile):
     microcode = compile_commands(profile)
     table = decode(microcode)
@@ -39,7 +41,7 @@ def test_every_path_ends_and_only_verification_has_two(profile):
     assert max(each.longest for each in paths.values()) <= bound
     assert {c for c in paths if Opcode.SKIP in paths[c].opcodes} == paths.keys() & {Command.VERIFY}
     assert Opcode.TEST not in paths[Command.WIPE].opcodes  # so no data can make it report a fault
-    for command in (*secret_commands(profile), Command.WIPE):
+    for command in paths.keys() - {Command.VERIFY}:
         assert paths[command].shortest == paths[command].longest == microcode.cycles(command)
 
 
@@ -83,7 +85,7 @@ def check_sequencer(folder, profile, method=INDUCTION):
 
 
 @full
-@pytest.mark.parametrize("profile", builds(SAMPLE))
+@pytest.mark.parametrize("profile", builds([*SAMPLE, "compact-hash"]))
 def test_the_sequencer_follows_any_table(tmp_path, profile):
     assert check_sequencer(tmp_path, profile) == set()
 

@@ -1,0 +1,156 @@
+"""Whatever software does, it reads the same from two cores with different keys.
+
+The one exception is the result of a slot's command, which must be what the reference says.
+"""
+
+from collections import Counter
+from hashlib import sha512
+
+import pytest
+from core_builds import PLANTED_HASH, SIGNER_BUILDS
+from register_user import RegisterUser
+from slot_twins import EXCHANGES, SIGNS, SPARE, LeakError, SlotTwins
+from twins import abort, fair_point
+
+from octacurve.rtl import regmap
+from octacurve.rtl.commands import compile_commands
+from octacurve.rtl.regmap import PROTECTED_WITH_HASH, HashCommand, Outcome
+from octacurve.sim import reference
+
+pytestmark = pytest.mark.full
+
+PLAIN = {twin: plain for plain, twin in PROTECTED_WITH_HASH.items()}
+SIGNING = (HashCommand.SIGN_BEGIN, HashCommand.SIGN_END)
+HASHING = (HashCommand.HASH, HashCommand.HASH_RESUME)
+LOADING = (HashCommand.LOAD_EXCHANGE_KEY, HashCommand.LOAD_SIGNING_KEY)
+GIVING = (HashCommand.KEY_EXCHANGE, HashCommand.KEY_PUBLIC, *SIGNING)
+MEDDLED = (*regmap.OPERANDS, regmap.HASH_STATE, regmap.HASH_BLOCKS, regmap.KEY_OPTIONS)
+
+
+class Attack:
+    """`ended` counts how each command ended. The first two slots keep their keys."""
+
+    def __init__(self, twins):
+        self._twins, self._user, self._rng = twins, twins.user, twins.rng
+        registers = twins.profile.register_map.registers
+        self._readable = [r for r in registers if r.access != "write" and r != regmap.RESULT]
+        self._signed = (b"", b"", False)
+        self._point = fair_point(twins.profile.curve).to_bytes(32, "little")
+        self.ended = Counter()
+        twins.write(regmap.EV_ENABLE, 1)
+
+    def play(self, rounds):
+        """Each round has every command, in a new order."""
+        commands = self._twins.profile.register_map.commands
+        for _ in range(rounds):
+            for command in self._rng.sample(commands, len(commands)):
+                self._try(command)
+
+    def _try(self, command):
+        """Abort the command at some moments, and then let it end."""
+        twins, rng, plain = self._twins, self._rng, PLAIN.get(command, command)
+        length = compile_commands(twins.profile).cycles(command)
+        if plain is HashCommand.SIGN_END:
+            self._start(HashCommand.SIGN_BEGIN)
+            twins.settle()
+        slot = self._start(command)
+        for latest in (60, 700, 700, min(length + 700, 20_000)):
+            with twins.branch():
+                twins.order("pause", rng.randrange(latest))
+                self._meddle()
+                abort(twins)
+                self._meddle()
+                twins.settle()
+                self._look()
+                self._dredge()
+        self._meddle()
+        twins.settle()
+        self._look(plain, slot)
+        self.ended[command, twins.outcome()] += 1
+        with twins.branch():
+            self._dredge()
+
+    def _start(self, command):
+        user, rng, plain = self._user, self._rng, PLAIN.get(command, command)
+        slot = EXCHANGES if plain is HashCommand.KEY_EXCHANGE else SIGNS
+        if plain in (*LOADING, HashCommand.ERASE_KEY):
+            slot = SPARE
+        elif rng.random() < 0.1:
+            slot = rng.choice([SIGNS, EXCHANGES, SPARE + 1, regmap.KEY_SLOTS])
+        if rng.random() < (0.2 if plain is HashCommand.SIGN_END else 1):
+            prehash = rng.random() < 0.3
+            context = rng.randbytes(rng.choice([0, rng.randrange(100)]))
+            self._signed = rng.randbytes(rng.randrange(200)), context, prehash
+        message, context, prehash = self._signed
+
+        user.select(slot, context_size=len(context), prehash=prehash)
+        self._twins.write_key()
+        for operand in regmap.OPERANDS:  # what is left out might be a remnant
+            if rng.random() < 0.5 or (command in PLAIN and "random" in operand.name):
+                user.write(operand, rng.randbytes(32))
+        user.write(regmap.POINT, self._point)
+        user.write(regmap.COMMAND, command)
+        if plain in SIGNING:
+            for piece in (
+                *filter(None, [context]),
+                sha512(message).digest() if prehash else message,
+            ):
+                user.feed(piece)
+                user.end()
+        elif plain in HASHING:
+            pauses = rng.random() < 0.5
+            user.feed(rng.randbytes(128 * rng.randrange(2)) if pauses else message)
+            user.end(pause=pauses)
+        return slot
+
+    def _dredge(self):
+        """Ask the engine and the hash for whatever they have kept."""
+        for command in (HashCommand.REDUCE, HashCommand.MULTIPLY_ADD, HashCommand.HASH_RESUME):
+            self._twins.write(regmap.COMMAND, command)
+            self._user.end()
+            self._twins.settle()
+            self._look()
+
+    def _meddle(self):
+        rng = self._rng
+        for _ in range(rng.randrange(6)):
+            register = rng.choice(MEDDLED)
+            offset = register.offset + 4 * rng.randrange(register.words)
+            self._twins.write_word(offset, rng.getrandbits(rng.choice([2, 32])))
+            self._user.read(rng.choice(self._readable))
+            self._twins.read_word(rng.randrange(regmap.RESULT.offset + 32, regmap.MAP_BYTES, 4))
+        results = [RegisterUser(core).read(regmap.RESULT) for core in self._twins.cores]
+        if self._user.field(regmap.STATUS, "busy") and any(map(any, results)):
+            raise LeakError("a result shows early")
+
+    def _look(self, command=None, slot=None):
+        for register in self._readable:
+            self._user.read(register)
+        if command not in GIVING or self._twins.outcome() != Outcome.OK:
+            self._user.read(regmap.RESULT)
+            return
+        for core, key in zip(self._twins.cores, self._twins.keys[slot], strict=True):
+            if RegisterUser(core).read(regmap.RESULT) != self._rightful(command, key):
+                raise LeakError(f"{command.name} gives something else than its result")
+
+    def _rightful(self, command, key):
+        if command is HashCommand.KEY_EXCHANGE:
+            return reference.MONTGOMERY["25519"].exchange(key, self._point)
+        if command is HashCommand.KEY_PUBLIC:
+            return reference.ED25519.public(key)
+        signature = reference.ED25519.sign(key, *self._signed)
+        return signature[:32] if command is HashCommand.SIGN_BEGIN else signature[32:]
+
+
+@pytest.mark.parametrize("build", SIGNER_BUILDS, ids=str)
+def test_software_sees_nothing_of_a_key_but_its_results(stack, build):
+    attack = Attack(SlotTwins(stack, build))
+    attack.play(rounds=3)
+    succeeded = {PLAIN.get(c, c) for c, outcome in attack.ended if outcome == Outcome.OK}
+    assert succeeded >= {*GIVING, *HASHING}
+
+
+@pytest.mark.parametrize("plant", ["secret_chain_is_copied", "nonce_shows_as_blocks"])
+def test_a_planted_leak_is_found(stack, plant):
+    with pytest.raises(LeakError):
+        Attack(SlotTwins(stack, PLANTED_HASH, plant=plant)).play(rounds=1)
