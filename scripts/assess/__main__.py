@@ -15,7 +15,7 @@ from octacurve.sim.errors import UserError
 from . import bars
 from .faults import Campaign, conduct
 from .injector import build_injector
-from .records import record_name, recorded_curves
+from .records import record_name, recorded_curves, signer_record_name
 
 
 def leakage(curve: Curve) -> Figures:
@@ -61,29 +61,70 @@ def campaigns(curve: Curve) -> list[Campaign]:
 
 
 def faults(curve: Curve) -> Figures:
-    profiles = [campaign.profile for campaign in campaigns(curve)]
+    return _conduct_all(campaigns(curve))
+
+
+def signer_leakage() -> Figures:
+    from .signer_leakage import assess_signer  # noqa: PLC0415 - it needs the `assess` extra
+
+    fast, traces = as_profile("fast", with_hash=True), bars.SIGNER_EFFORT.traces
+    return {
+        "verilog_sha256": {fast.label: fingerprint(fast)},
+        "traces": traces,
+        "stretches": [finding.figures() for finding in assess_signer(fast, traces)],
+    }
+
+
+def signer_faults() -> Figures:
+    fast, flips = as_profile("fast", with_hash=True), bars.SIGNER_EFFORT.flips
+    return _conduct_all([Campaign(fast, True, flips), Campaign(fast, False, flips // 3)])
+
+
+def _conduct_all(planned: list[Campaign]) -> Figures:
+    profiles = [campaign.profile for campaign in planned]
     verilog = {profile.label: fingerprint(profile) for profile in profiles}
     for profile in profiles:
         build_injector(profile)  # now, so that edits made meanwhile don't reach the later campaigns
-    return {"verilog_sha256": verilog, "campaigns": [*map(conduct, campaigns(curve))]}
+    return {"verilog_sha256": verilog, "campaigns": [*map(conduct, planned)]}
 
 
 _ASSESSMENTS = {"leakage": (leakage, bars.missed_leakage), "faults": (faults, bars.missed_faults)}
+_OF_THE_SIGNER = {
+    "leakage": (signer_leakage, bars.missed_signer_leakage),
+    "faults": (signer_faults, bars.missed_signer_faults),
+}
+
+
+def _assess_curve(name: str, curve: Curve) -> list[str]:
+    measure, missed = _ASSESSMENTS[name]
+    figures = measure(curve)
+    save(record_name(name, curve), figures)
+    return [f"{curve.name}: {miss}" for miss in missed(figures, curve)]
+
+
+def _assess_signer(name: str) -> list[str]:
+    measure, missed = _OF_THE_SIGNER[name]
+    figures = measure()
+    save(signer_record_name(name), figures)
+    return [f"hash option: {miss}" for miss in missed(figures)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m assess", description=__doc__)
     parser.add_argument("names", nargs="+", choices=_ASSESSMENTS)
-    parser.add_argument("--curve", choices=CURVES, help="by default, each curve that has figures")
+    only = parser.add_mutually_exclusive_group()
+    only.add_argument("--curve", choices=CURVES, help="by default, each curve that has figures")
+    only.add_argument("--hash", action="store_true", help="only the hash option")
     arguments = parser.parse_args()
     misses = []
     try:
         for name in arguments.names:
-            measure, missed = _ASSESSMENTS[name]
-            for curve in [CURVES[arguments.curve]] if arguments.curve else recorded_curves(name):
-                figures = measure(curve)
-                save(record_name(name, curve), figures)
-                misses += [f"{curve.name}: {miss}" for miss in missed(figures, curve)]
+            if arguments.curve:
+                misses += _assess_curve(name, CURVES[arguments.curve])
+                continue
+            for curve in [] if arguments.hash else recorded_curves(name):
+                misses += _assess_curve(name, curve)
+            misses += _assess_signer(name)
     except UserError as error:
         sys.exit(f"assess: {error}")
     write_pages()

@@ -9,6 +9,7 @@ from octacurve.rtl.regmap import PROTECTED, Command
 from .outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect, total
 from .routes import Role
 
+CONTROL_SUFFIX = ", random in both classes"
 _FORBIDDEN = (
     Effect.WRONG_RESULT.value,
     Effect.UNREPORTED_HANG.value,
@@ -20,6 +21,9 @@ _FORBIDDEN = (
 class Effort(NamedTuple):
     traces: int
     flips: int  # with protection on
+
+
+SIGNER_EFFORT = Effort(1_000, 3_000)
 
 
 def effort(curve: Curve) -> Effort:
@@ -48,7 +52,24 @@ def missed_leakage(figures: Figures, curve: Curve) -> list[str]:
     return misses
 
 
+def missed_signer_leakage(figures: Figures) -> list[str]:
+    """The signer has no countermeasure, so these are bars for the test."""
+    return [
+        f"{stretch['name']}: the test is wrong."
+        for stretch in figures["stretches"]
+        if (stretch["all"]["cycles_over"] > 0) == stretch["name"].endswith(CONTROL_SUFFIX)
+    ]
+
+
 def missed_faults(figures: Figures, curve: Curve) -> list[str]:
+    return _missed_faults(figures, effort(curve).flips)
+
+
+def missed_signer_faults(figures: Figures) -> list[str]:
+    return _missed_faults(figures, SIGNER_EFFORT.flips)
+
+
+def _missed_faults(figures: Figures, flips: int) -> list[str]:
     protected, unprotected = (
         total(
             tally
@@ -59,7 +80,7 @@ def missed_faults(figures: Figures, curve: Curve) -> list[str]:
         for protect in (True, False)
     )
     misses = [f"{name}: {protected[name]}, not 0." for name in _FORBIDDEN if protected[name]]
-    if sum(protected[effect.value] for effect in Effect) < effort(curve).flips:
+    if sum(protected[effect.value] for effect in Effect) < flips:
         misses.append("There are too few flips.")
     if not unprotected[Effect.WRONG_RESULT.value]:
         misses.append("No result is wrong without protection, so the campaign is blind.")

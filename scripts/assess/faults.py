@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from benchmark.figures import Figures
-from octacurve.rtl.curves import CURVE25519, Curve
+from octacurve.rtl.curves import CURVE25519
 from octacurve.rtl.profiles import Profile
 from octacurve.sim.cache import progress
 from octacurve.sim.reference import EDWARDS, MONTGOMERY
@@ -15,11 +15,12 @@ from .calls import Call, EdwardsCalls, ExchangeCalls
 from .injector import Aftermath, Flip, inject
 from .netlist import Kind, Signal
 from .outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect
-from .probe import build_model
+from .probe import SIGNER, build_model
 
 CONTROL, DATA, RAM = "Control flip-flops", "Data flip-flops", "RAM bits"
 _TURNS = (CONTROL, DATA, CONTROL, RAM)
 _WIDEST_CONTROL = 8
+_STEERING = (".sequencer.", ".conductor.", ".slots")
 _FLIPS_PER_INPUT = 100
 
 
@@ -29,8 +30,9 @@ class Campaign(NamedTuple):
     flips: int
 
 
-def mix(curve: Curve, rng: Random) -> dict[str, tuple[Callable[[], Call], int]]:
-    """Each call that the library has for the curve, with its share of the flips."""
+def mix(profile: Profile, rng: Random) -> dict[str, tuple[Callable[[], Call], int]]:
+    """Each call that the library has for the curve, or for a slot, with its share of the flips."""
+    curve = profile.curve
     exchange = ExchangeCalls(MONTGOMERY[curve.name], rng)
     exchanges = {
         curve.schemes[0]: (exchange.exchange, 2),
@@ -39,6 +41,8 @@ def mix(curve: Curve, rng: Random) -> dict[str, tuple[Callable[[], Call], int]]:
     if curve.name not in EDWARDS:
         return dict(exchanges)
     edwards = EdwardsCalls(EDWARDS[curve.name], rng)
+    if profile.with_hash:
+        return {"Sign": (edwards.sign, 4), curve.schemes[0]: (exchange.exchange, 1)}
     return {
         "Sign": (edwards.sign, 6),
         "Verify: wrong message": (edwards.wrong_message, 1),
@@ -53,17 +57,18 @@ def mix(curve: Curve, rng: Random) -> dict[str, tuple[Callable[[], Call], int]]:
 
 
 def stratum(signal: Signal) -> str:
-    """Outside the sequencer, the words of data are wide and whatever steers them is narrow."""
+    """Outside a few blocks, the words of data are wide and whatever steers them is narrow."""
     if signal.kind is Kind.RAM:
         return RAM
-    steers = "sequencer" in signal.path or signal.width <= _WIDEST_CONTROL
+    steers = signal.width <= _WIDEST_CONTROL or any(block in signal.name for block in _STEERING)
     return CONTROL if steers else DATA
 
 
 def strata(signals: list[Signal]) -> dict[str, list[tuple[int, int]]]:
-    """Every bit of state, as the index of its signal and its place there."""
+    """Every bit of state, or the signer's if there is one: its signal's index, and its place."""
+    in_signer = [pair for pair in enumerate(signals) if pair[1].name.startswith(f"{SIGNER}.")]
     bits: dict[str, list[tuple[int, int]]] = {name: [] for name in _TURNS}
-    for index, signal in enumerate(signals):
+    for index, signal in in_signer or enumerate(signals):
         if signal.kind is not Kind.WIRE:
             bits[stratum(signal)] += ((index, bit) for bit in range(signal.bits))
     return bits
@@ -88,7 +93,7 @@ def conduct(campaign: Campaign) -> Figures:
     source = draw_flips(signals, rng)
     by_call: dict[str, Counter[str]] = defaultdict(Counter)
     by_stratum: dict[str, Counter[str]] = {name: Counter() for name in _TURNS}
-    calls = mix(profile.curve, rng)
+    calls = mix(profile, rng)
     for name, (make_call, share) in calls.items():
         count = total * share // sum(share for _, share in calls.values())
         progress(f"{profile.label}, protection {'on' if protect else 'off'}: {name}, {count} flips")

@@ -1,10 +1,12 @@
 // Makes one call of the C library on the probed core, many times, each with one bit flipped.
 //
-//   injector CALL CURVE PROTECTED MAX_POLLS STOP_EARLY INPUT...      the inputs are in hex
+//   injector CALL CURVE PROTECTED MAX_POLLS STOP_EARLY FOCUS INPUT...      the inputs are in hex
 //
 // Each line of standard input is a flip: `FRACTION SIGNAL BIT`, in rising order of FRACTION, which
 // says how far through the call it comes. The first line of output is `STATUS OUTPUT CYCLES` for
 // the call without a fault. Each flip then gets `STATUS OUTPUT NEXT_CALL_IS_RIGHT`, or `hang`.
+//
+// FOCUS is a signal, or -1. A cycle in which it is set counts kFocusWeight times in FRACTION.
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -25,6 +27,8 @@ namespace {
 constexpr uint64_t kWaitCycles = 256;
 constexpr uint64_t kHangCycles = 20'000'000;  // far more than all the driver's time-outs together
 constexpr int kHungStatus = 3;
+constexpr size_t kFocusWeight = 64;
+constexpr unsigned kSlot = 0;  // where the store's idle write port points
 
 using Bytes = std::vector<uint8_t>;
 
@@ -74,7 +78,18 @@ uint64_t cycle, waits, seen;
 
 const uint8_t *input(size_t index) { return inputs.at(index).data(); }
 
+// On a core with slots, the key that the call needs is in one.
+bool store_key() {
+    return octa_erase_slot(&device, kSlot) == OCTA_OK &&
+           (call_name == "sign"
+                ? octa_ed25519_store_key(&device, &ed25519_key, kSlot, input(0))
+                : octa_x25519_store_key(&device, &x25519_key, kSlot, input(0))) == OCTA_OK;
+}
+
 bool load_keys() {
+    if (octa_key_slots(&device)) {
+        return store_key();
+    }
     Bytes secret = inputs.at(0);
     secret.resize(OCTA_ED448_SEED_SIZE);  // the longest
     switch (curve) {
@@ -154,6 +169,8 @@ Answer call() {
 
 Answer right_answer;
 std::vector<uint64_t> right_course;  // the digest at each wait of the call without a fault
+std::vector<uint64_t> moments;       // its cycles, each as often as it counts
+int focus;
 std::vector<Flip> flips;
 size_t flips_made;
 bool is_recording, is_faulty, may_stop_early;
@@ -170,6 +187,9 @@ uint64_t digest() { return probe_mix(probe_mix(probe_digest(), seen), cycle); }
 void after_edge() {
     if (++cycle > kHangCycles) {
         _exit(kHungStatus);
+    }
+    if (is_recording) {
+        moments.insert(moments.end(), focus >= 0 && probe_peek(focus, 0) ? kFocusWeight : 1, cycle);
     }
     while (!is_faulty && flips_made < flips.size() && flips[flips_made].cycle == cycle) {
         const Flip &flip = flips[flips_made++];
@@ -234,6 +254,15 @@ auto legacy() {
     return std::pair(probe_digest(), bytes);
 }
 
+// A fault empties the slots, so there the next call may fail until its key is stored again.
+bool next_call_is_right() {
+    const Answer next = call();
+    if (next.status != OCTA_OK && octa_key_slots(&device)) {
+        return store_key() && call() == right_answer;
+    }
+    return next == right_answer;
+}
+
 Bytes from_hex(const std::string &text) {
     Bytes bytes;
     for (size_t at = 0; at < text.size(); at += 2) {
@@ -249,7 +278,8 @@ int main(int argc, char **argv) {
     call_name = arguments.at(0);
     curve = static_cast<octa_curve>(std::stoi(arguments.at(1)));
     may_stop_early = std::stoi(arguments.at(4));
-    for (size_t index = 5; index < arguments.size(); index++) {
+    focus = std::stoi(arguments.at(5));
+    for (size_t index = 6; index < arguments.size(); index++) {
         inputs.push_back(from_hex(arguments[index]));
     }
     set_up(std::stoi(arguments.at(2)), std::stoul(arguments.at(3)));
@@ -262,14 +292,14 @@ int main(int argc, char **argv) {
 
     double fraction;
     for (Flip flip; std::scanf("%lf %u %u", &fraction, &flip.signal, &flip.bit) == 3;) {
-        flip.cycle = 1 + static_cast<uint64_t>(fraction * cycle);
+        flip.cycle = moments.at(static_cast<size_t>(fraction * moments.size()));
         flips.push_back(flip);
     }
     const Answer answer = call();
     if (is_faulty) {
         const bool is_at_rest = may_stop_early && legacy() == at_rest;
         may_stop_early = false;
-        end_faulty_run(answer, is_at_rest || call() == right_answer);
+        end_faulty_run(answer, is_at_rest || next_call_is_right());
     }
     return flips_made == flips.size() && answer == right_answer ? EXIT_SUCCESS : EXIT_FAILURE;
 }

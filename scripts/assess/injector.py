@@ -16,7 +16,7 @@ from octacurve.sim.toolchain import run_tool
 
 from .calls import Call
 from .outcomes import Effect
-from .probe import HEADER, build_model
+from .probe import HEADER, HOLDING, build_model
 
 _SOURCE = Path(__file__).with_suffix(".cpp")
 _CYCLES_PER_POLL = 200  # fewer than it takes, which leaves the longest command a margin
@@ -47,9 +47,14 @@ class Aftermath(NamedTuple):
 def inject(
     profile: Profile, call: Call, flips: Sequence[Flip], *, protect: bool, stop_early: bool = True
 ) -> list[Aftermath]:
-    """Make the call once for each of `flips`, which must be sorted."""
+    """Make the call once for each of `flips`, which must be sorted.
+
+    With the hash option the key is in a slot, and the cycles in which a script works count more.
+    """
+    names = [signal.name for signal in build_model(profile).signals]
+    focus = names.index(HOLDING) if profile.with_hash else -1
     longest = max(map(compile_commands(profile).cycles, profile.register_map.commands))
-    options = profile.curve.code, int(protect), longest // _CYCLES_PER_POLL, int(stop_early)
+    options = profile.curve.code, int(protect), longest // _CYCLES_PER_POLL, int(stop_early), focus
     finished = subprocess.run(
         [build_injector(profile), call.function, *map(str, options), *map(bytes.hex, call.inputs)],
         input="".join(f"{fraction} {signal} {bit}\n" for fraction, signal, bit in flips),

@@ -1,7 +1,7 @@
 """Fixed-against-random Welch t-tests on the core's switching activity."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -66,13 +66,19 @@ def threshold(cycles: int) -> float:
     return -NormalDist().inv_cdf(FALSE_ALARM / (2 * cycles))
 
 
-def assess(profile: Profile, experiment: Experiment) -> list[Finding]:
-    bench = _Bench(profile, experiment)
+def welch(batches: Iterable[tuple[Array, Array]]) -> Array:
+    """Return t by channel and cycle, from batches of traces with their classes."""
     test = Ttest(d=1)
-    for first in range(0, experiment.traces, _BATCH):
-        test.fit_u(*bench.record(min(_BATCH, experiment.traces - first)))
+    for batch in batches:
+        test.fit_u(*batch)
     # Where no trace differs from another, t is 0 / 0.
-    t = np.nan_to_num(test.get_ttest()[0], posinf=np.inf, neginf=-np.inf).reshape(len(CHANNELS), -1)
+    t = np.nan_to_num(test.get_ttest()[0], posinf=np.inf, neginf=-np.inf)
+    return t.reshape(len(CHANNELS), -1)
+
+
+def assess(profile: Profile, experiment: Experiment) -> list[Finding]:
+    bench, traces = _Bench(profile, experiment), experiment.traces
+    t = welch(bench.record(min(_BATCH, traces - first)) for first in range(0, traces, _BATCH))
     return [Finding(stretch, t[:, span]) for stretch, span in bench.spans() if stretch.name]
 
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import re
 from ctypes import c_uint32, c_uint64, c_void_p
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from octacurve.rtl import regmap
 from octacurve.rtl.profiles import Profile
-from octacurve.rtl.regmap import OPERANDS, WORD_BITS, Command, Outcome, Register
+from octacurve.rtl.regmap import OPERANDS, WORD_BITS, Code, Register
 from octacurve.sim.cache import cached
 from octacurve.sim.core_model import TOP, core_verilog
 from octacurve.sim.toolchain import run_tool
@@ -20,11 +21,14 @@ from .netlist import Kind, Signal, signals
 HEADER = Path(__file__).with_name("probe.h")
 SEQUENCER = "core.engine.sequencer"
 MAILBOX = "core.operands"
+SIGNER = "core.signer"
+HOLDING = f"{SIGNER}.holding"
 _WORD_BYTES = WORD_BITS // 8
 _POLL_CYCLES = 64
 _MOST_POLLS = 50_000
 _FLAGS = (
     "-fno-inline",  # which would leave a register that is also a port as a mere copy
+    "-Wno-SYMRSVDWORD",  # a RAM is called `public`
     *("-CFLAGS", "-fPIC -fvisibility=hidden -ftls-model=local-dynamic -march=native"),
     *("-LDFLAGS", "-shared -static-libstdc++ -Wl,--exclude-libs,ALL"),
 )
@@ -94,11 +98,17 @@ class Probe:
         self._model.probe_power_up()
         self.finish()
 
-    def start(self, command: Command, operands: dict[Register, int]) -> None:
+    def start(self, command: Code, operands: dict[Register, int]) -> None:
         for register, value in operands.items():
             for index, word in enumerate(self._words(value)):
                 self._model.probe_write(register.offset + index * _WORD_BYTES, word)
         self._model.probe_write(regmap.COMMAND.offset, command)
+
+    def read_word(self, offset: int) -> int:
+        return int(self._model.probe_read(offset))
+
+    def write_word(self, offset: int, word: int) -> None:
+        self._model.probe_write(offset, word)
 
     def run(self, cycles: int) -> None:
         self._model.probe_run(cycles)
@@ -106,19 +116,27 @@ class Probe:
     def status(self, field: str) -> int:
         return regmap.STATUS.field(field).extract(self._model.probe_read(regmap.STATUS.offset))
 
-    def finish(self) -> tuple[Outcome, int]:
-        """Wait until the core is idle, and return the outcome and the result."""
+    def wait_while_busy(self) -> None:
         for _ in range(_MOST_POLLS):
             if not self.status("busy"):
-                break
+                return
             self.run(_POLL_CYCLES)
-        else:
-            raise TimeoutError("The core stays busy.")
+        raise TimeoutError("The core stays busy.")
+
+    def finish(self) -> tuple[Code, int]:
+        """Wait until the core is idle, and return the outcome and the result."""
+        self.wait_while_busy()
         result = sum(
             self._model.probe_read(regmap.RESULT.offset + index * _WORD_BYTES) << index * WORD_BITS
             for index in range(self._map.operand_words)
         )
-        return Outcome(self.status("outcome")), result
+        return self._map.outcomes[self.status("outcome")], result
+
+    def find(self, ending: str) -> str:
+        """Return the signer's signal of that name, whatever numbers Amaranth has added to it."""
+        wanted = f"{SIGNER}.{ending}"
+        (name,) = (name for name in self._index if re.sub(r"\$\d+", "", name) == wanted)
+        return name
 
     def peek(self, name: str, word: int = 0) -> int:
         return int(self._model.probe_peek(self._index[name], word))

@@ -10,6 +10,10 @@ def record_name(assessment: str, curve: Curve) -> str:
     return assessment if curve == CURVE25519 else f"{assessment}-{curve.name}"
 
 
+def signer_record_name(assessment: str) -> str:
+    return f"{assessment}-hash"
+
+
 def recorded_curves(assessment: str) -> list[Curve]:
     """25519, and each other curve that has been assessed."""
     names = {assessment, *(file.stem for file in FOLDER.glob("*.json"))}

@@ -10,7 +10,7 @@ from octacurve.rtl.profiles import PROFILES, as_profile
 from octacurve.rtl.regmap import PROTECTED, Command
 
 from .outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect, total
-from .records import record_name, recorded_curves
+from .records import record_name, recorded_curves, signer_record_name
 
 STALE = "**The Verilog has changed since this was measured.**"
 _NAMES = {
@@ -20,7 +20,7 @@ _NAMES = {
 _PLAIN = {protected: plain for plain, protected in PROTECTED.items()}
 _BUILDS = {
     build.label: build for build in (as_profile(p, curve) for curve in CURVES for p in PROFILES)
-}
+} | {build.label: build for build in (as_profile(p, with_hash=True) for p in PROFILES)}
 
 
 def title(command: Command, curve: Curve = CURVE25519) -> str:
@@ -32,6 +32,7 @@ def sections(leakage: Figures, faults: Figures) -> dict[str, str]:
     """The arguments are the figures of 25519."""
     other_leakage, other_faults = _other_curves("leakage"), _other_curves("faults")
     campaigns = [each for figures in other_faults.values() for each in figures["campaigns"]]
+    signer_leakage, signer_faults = (load(signer_record_name(n)) for n in ("leakage", "faults"))
     return {
         "leakage": _dated([leakage], _leakage(leakage)),
         "leakage-by-curve": _dated(other_leakage.values(), _leakage_by_curve(other_leakage)),
@@ -39,6 +40,10 @@ def sections(leakage: Figures, faults: Figures) -> dict[str, str]:
         "faults-by-call": _by_call(faults["campaigns"]),
         "faults-by-stratum": _by_stratum(faults["campaigns"]),
         "faults-by-curve": _dated(other_faults.values(), _campaigns(campaigns)),
+        "leakage-hash": _dated([signer_leakage], _signer_leakage(signer_leakage)),
+        "faults-hash": _dated([signer_faults], _campaigns(signer_faults["campaigns"])),
+        "faults-hash-by-call": _by_call(signer_faults["campaigns"]),
+        "faults-hash-by-stratum": _by_stratum(signer_faults["campaigns"]),
     }
 
 
@@ -90,11 +95,20 @@ def _leakage(figures: Figures) -> str:
     rows: list[list[object]] = []
     for experiment in figures["experiments"]:
         rows.append([f"**{_title(experiment, CURVE25519)}**", experiment["traces"], "", "", "", ""])
-        for stretch in experiment["stretches"]:
-            sizes = stretch["cycles"], f"{stretch['threshold']:.2f}"
-            peaks = _peak([stretch], "all"), _peak([stretch], "addresses")
-            rows.append([stretch["name"], "", *sizes, *peaks])
-    return table(["Stretch", "Traces", "Cycles", "Threshold", "All activity", "Addresses"], rows)
+        rows += (_stretch(stretch, "") for stretch in experiment["stretches"])
+    return table(_STRETCH, rows)
+
+
+def _signer_leakage(figures: Figures) -> str:
+    return table(_STRETCH, (_stretch(each, figures["traces"]) for each in figures["stretches"]))
+
+
+_STRETCH = ["Stretch", "Traces", "Cycles", "Threshold", "All activity", "Addresses"]
+
+
+def _stretch(stretch: Figures, traces: object) -> list[object]:
+    peaks = _peak([stretch], "all"), _peak([stretch], "addresses")
+    return [stretch["name"], traces, stretch["cycles"], f"{stretch['threshold']:.2f}", *peaks]
 
 
 def _effects(tallies: Iterable[Mapping[str, int]]) -> list[int]:

@@ -3,7 +3,7 @@
 import pytest
 from assess import bars, tables
 from assess.outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect
-from assess.records import record_name, recorded_curves
+from assess.records import record_name, recorded_curves, signer_record_name
 
 from benchmark.figures import load
 from benchmark.tracked import fingerprint
@@ -19,6 +19,14 @@ def test_the_assessments_meet_their_bars(name, missed):
     assert {"25519", "448", "mote159"} <= {curve.name for curve in curves}
     for curve in curves:
         assert missed(load(record_name(name, curve)), curve) == [], curve.name
+
+
+def test_the_hash_option_meets_its_bars():
+    leakage, faults = (load(signer_record_name(name)) for name in ("leakage", "faults"))
+    assert bars.missed_signer_leakage(leakage) == bars.missed_signer_faults(faults) == []
+    leakage["stretches"][0]["all"]["cycles_over"] = 0
+    faults["campaigns"][0]["calls"]["Sign"][Effect.WRONG_RESULT.value] = 1
+    assert len(bars.missed_signer_leakage(leakage)) == len(bars.missed_signer_faults(faults)) == 1
 
 
 @pytest.mark.parametrize(

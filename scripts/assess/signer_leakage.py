@@ -1,0 +1,76 @@
+"""The t-test on the hash option's own work: hashing the prefix, and arithmetic mod L."""
+
+import random
+from collections.abc import Callable
+
+import numpy as np
+
+from octacurve.rtl import regmap
+from octacurve.rtl.commands import compile_commands
+from octacurve.rtl.profiles import Profile
+from octacurve.rtl.regmap import OPERAND_WORDS, WORD_BITS, HashCommand
+from octacurve.rtl.signer.store import Place
+
+from .bars import CONTROL_SUFFIX
+from .leakage import CHANNELS, Array, Finding, welch
+from .probe import HOLDING, Probe
+from .routes import Role, Stretch
+
+_BITS = OPERAND_WORDS * WORD_BITS
+
+
+def assess_signer(profile: Profile, traces: int) -> list[Finding]:
+    """Each secret is tested twice. With no difference between the classes, nothing may show."""
+    rng, probe = random.Random(profile.label), Probe(profile)
+    findings = []
+    for prepare in (_hash_the_prefix, _multiply_by_the_scalar):
+        name, cycles, replace_secret = prepare(probe, profile, rng)
+        probe.save()
+        fixed = rng.getrandbits(_BITS)
+        for is_control in (False, True):
+            recorded = np.empty((traces, len(CHANNELS), cycles), np.int16)
+            classes: Array = np.array([rng.getrandbits(1) for _ in range(traces)], np.uint16)
+            for trace, is_random in zip(recorded, classes, strict=True):
+                probe.restore()
+                replace_secret(rng.getrandbits(_BITS) if is_random or is_control else fixed)
+                probe.record(cycles, *(channel.ctypes.data for channel in trace))
+            stretch = Stretch(cycles, None, name + CONTROL_SUFFIX * is_control, Role.SETUP)
+            findings.append(Finding(stretch, welch([(recorded.reshape(traces, -1), classes)])))
+        probe.finish()
+    return findings
+
+
+# Each starts a command, and returns a name, the cycles to record and a way to change the secret.
+Scene = tuple[str, int, Callable[[int], None]]
+
+
+def _hash_the_prefix(probe: Probe, _: Profile, rng: random.Random) -> Scene:
+    probe.start(HashCommand.LOAD_SIGNING_KEY, {regmap.KEY: rng.getrandbits(_BITS)})
+    probe.finish()
+    probe.start(HashCommand.KEY_PUBLIC, {})
+    probe.finish()
+    randomness = dict.fromkeys((regmap.RANDOM_SCALE, regmap.RANDOM_BLIND), rng.getrandbits(_BITS))
+    probe.start(HashCommand.PROTECTED_SIGN_BEGIN, randomness)
+    probe.write_word(regmap.MESSAGE_END.offset, 0)
+    probe.save()
+    cycles = 0
+    while probe.peek(HOLDING):
+        probe.run(1)
+        cycles += 1
+    probe.restore()
+    store = probe.find("store.words")
+
+    def replace_prefix(prefix: int) -> None:
+        for index in range(OPERAND_WORDS):
+            word = (prefix >> index * WORD_BITS) % (1 << WORD_BITS)
+            probe.poke(store, word.bit_count() % 2 << WORD_BITS | word, Place.PREFIX + index)
+
+    return "Hashing the prefix", cycles, replace_prefix
+
+
+def _multiply_by_the_scalar(probe: Probe, profile: Profile, rng: random.Random) -> Scene:
+    """`SIGN_END` calls the same routine, with the scalar in the same place."""
+    operands = {each: rng.getrandbits(_BITS) for each in (regmap.SCALAR, regmap.SIGNATURE_R)}
+    probe.start(HashCommand.MULTIPLY_ADD, operands)
+    cycles = compile_commands(profile).cycles(HashCommand.MULTIPLY_ADD)
+    return "r + k·a", cycles, lambda scalar: probe.replace_operand(regmap.SIGNATURE_S, scalar)
