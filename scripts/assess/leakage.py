@@ -72,7 +72,7 @@ def welch(batches: Iterable[tuple[Array, Array]]) -> Array:
     for batch in batches:
         test.fit_u(*batch)
     # Where no trace differs from another, t is 0 / 0.
-    t = np.nan_to_num(test.get_ttest()[0], posinf=np.inf, neginf=-np.inf)
+    t: Array = np.nan_to_num(test.get_ttest()[0], posinf=np.inf, neginf=-np.inf)
     return t.reshape(len(CHANNELS), -1)
 
 

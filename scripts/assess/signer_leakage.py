@@ -28,7 +28,7 @@ def assess_signer(profile: Profile, traces: int) -> list[Finding]:
         probe.save()
         fixed = rng.getrandbits(_BITS)
         for is_control in (False, True):
-            recorded = np.empty((traces, len(CHANNELS), cycles), np.int16)
+            recorded: Array = np.empty((traces, len(CHANNELS), cycles), np.int16)
             classes: Array = np.array([rng.getrandbits(1) for _ in range(traces)], np.uint16)
             for trace, is_random in zip(recorded, classes, strict=True):
                 probe.restore()
