@@ -11,10 +11,12 @@ from register_user import RegisterUser
 from octacurve.rtl import regmap
 from octacurve.rtl.regmap import WORD_BITS, Command, HashCommand, HashOutcome, Outcome
 from octacurve.rtl.signer.store import PAGE_WORDS, Place
+from octacurve.sim import reference
 
 pytestmark = pytest.mark.full
 
-KEY = bytes(range(32))
+KEY, FIRST_MESSAGE = bytes(range(32)), b"pay1"
+HARMLESS = {None, 0, reference.to_int(reference.ED25519.sign(KEY, FIRST_MESSAGE)[32:])}
 IDLE = "core.registers.idle"
 LONGEST_END = 4_000  # cycles of a second pass, with the engine's run
 
@@ -29,23 +31,23 @@ def begin_second_pass(probe, message):
     user = RegisterUser(probe)
     user.load(0, KEY)
     user.run(HashCommand.KEY_PUBLIC)
-    assert user.run(HashCommand.SIGN_BEGIN, b"pay1")[0] == Outcome.OK
+    assert user.run(HashCommand.SIGN_BEGIN, FIRST_MESSAGE)[0] == Outcome.OK
     probe.start(HashCommand.SIGN_END, {regmap.SCALAR: 1})
     user.feed(message)
     user.end()
 
 
-def outcome_after(probe, disturb):
-    """None for a hang. Afterwards, the core is as it was before."""
+def ending_after(probe, disturb):
+    """The outcome and the result, or None twice for a hang. The core is then as it was before."""
     probe.save()
     disturb()
     for _ in range(0, LONGEST_END, 100):
         probe.run(100)
         if probe.peek(IDLE):
             break
-    outcome = probe.status("outcome") if probe.status("done") else None
+    ending = probe.finish() if probe.status("done") else (None, None)
     probe.restore()
-    return outcome
+    return ending
 
 
 def cycles_between_steps(probe):
@@ -60,19 +62,20 @@ def cycles_between_steps(probe):
 
 
 def test_no_flip_in_the_control_gets_s_for_another_message(probe):
+    """A flip in the queue's pointer can replay the first message, which gets its own S."""
     begin_second_pass(probe, b"gift")
     bits = [(probe.signals[index].name, bit) for index, bit in strata(probe.signals)[CONTROL]]
-    outcomes = [
-        outcome_after(probe, partial(probe.flip, *bit))
+    endings = [
+        ending_after(probe, partial(probe.flip, *bit))
         for _ in cycles_between_steps(probe)
         for bit in bits
     ]
-    assert len(outcomes) > 10_000
-    assert {HashOutcome.MESSAGE_CHANGED, Outcome.FAULT} <= set(outcomes)
-    assert Outcome.OK not in outcomes
+    assert len(endings) > 10_000
+    assert {(HashOutcome.MESSAGE_CHANGED, 0), (Outcome.FAULT, 0)} <= set(endings)
+    assert {result for _, result in endings} <= HARMLESS
 
 
-def test_two_flips_do_get_s_for_another_message(probe):
+def test_two_flips_do_get_another_s(probe):
     """So the test above can fail. The second flip mends the parity of the first."""
 
     def jump(bit):
@@ -80,21 +83,24 @@ def test_two_flips_do_get_s_for_another_message(probe):
         probe.flip(probe.find("conductor.odd"), 0)
 
     begin_second_pass(probe, b"gift")
-    jumps = [partial(jump, bit) for bit in range(6)]
     assert any(
-        outcome_after(probe, each) == Outcome.OK
+        ending_after(probe, partial(jump, bit))[1] not in HARMLESS
         for _ in cycles_between_steps(probe)
-        for each in jumps
+        for bit in range(6)
     )
 
 
-def test_a_flip_in_a_step_or_its_address_is_a_fault(probe):
-    begin_second_pass(probe, b"pay1")
+def test_a_flip_in_a_step_or_its_address_stops_the_command(probe):
+    """A jump to a step that refuses the slot is reported as that refusal."""
+    begin_second_pass(probe, FIRST_MESSAGE)
     address, step, live = (probe.find(f"conductor.{n}") for n in ("address", "current", "live"))
-    for _ in cycles_between_steps(probe):
-        for name in (address, step) if probe.peek(live) else (address,):
-            for bit in (0, 5):
-                assert outcome_after(probe, partial(probe.flip, name, bit)) == Outcome.FAULT
+    endings = {
+        ending_after(probe, partial(probe.flip, name, bit))
+        for _ in cycles_between_steps(probe)
+        for name in ((address, step) if probe.peek(live) else (address,))
+        for bit in (0, 5)
+    }
+    assert endings - {(HashOutcome.BAD_SLOT, 0)} == {(Outcome.FAULT, 0)}
 
 
 def flip_at_rest(probe):
