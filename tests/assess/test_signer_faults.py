@@ -45,7 +45,8 @@ def ending_after(probe, disturb):
         probe.run(100)
         if probe.peek(IDLE):
             break
-    ending = probe.finish() if probe.status("done") else (None, None)
+    result = reference.to_int(RegisterUser(probe).read(regmap.RESULT))
+    ending = (probe.status("outcome"), result) if probe.status("done") else (None, None)
     probe.restore()
     return ending
 
