@@ -31,24 +31,24 @@ def library_sources(*, software: bool = True) -> list[Path]:
 
 
 def library_flags(
-    tables: str = "large", *, portable: bool = False, hash_option: bool = True
+    tables: str = "large", *, portable: bool = False, with_hash: bool = True
 ) -> list[str]:
     """Return the compiler's flags for one of `TABLES`.
 
     The compiler's own target picks the CPU's assembly, unless `portable` asks for C alone.
-    Without `hash_option`, the driver leaves out its code for that option of the core.
+    Unless `with_hash`, the driver leaves out its code for that option of the core.
     """
     if tables not in TABLES:
         raise ValueError(f"There are no tables {tables!r}: choose {' or '.join(TABLES)}.")
     macros = {
         "SMALL_TABLES": tables == "small",
         "PORTABLE": portable,
-        "NO_HASH_OPTION": not hash_option,
+        "HASH_OPTION=0": not with_hash,
     }
     return [f"-DOCTA_{name}" for name, wanted in macros.items() if wanted]
 
 
-def driver_files() -> dict[str, str]:
+def driver_files(*, with_hash: bool = True) -> dict[str, str]:
     """Return the text of each file of a copy of the library that builds without Python."""
     sources = [
         file for part in ("include", "src", "adaptors") for file in (ROOT / part).rglob("*.[ch]")
@@ -57,12 +57,13 @@ def driver_files() -> dict[str, str]:
         file.relative_to(ROOT).as_posix(): file.read_text(encoding="utf-8")
         for file in sorted([*sources, ROOT / "octacurve.mk"])
     }
-    return files | {f"include/{name}": text for name, text in generated_headers().items()}
+    headers = generated_headers(with_hash=with_hash)
+    return files | {f"include/{name}": text for name, text in headers.items()}
 
 
-def write_driver(folder: Path) -> None:
+def write_driver(folder: Path, *, with_hash: bool) -> None:
     """Write `driver_files` under `folder`. Those that are right already keep their dates."""
-    for name, text in driver_files().items():
+    for name, text in driver_files(with_hash=with_hash).items():
         file, content = folder / name, text.encode()
         if not file.exists() or file.read_bytes() != content:
             file.parent.mkdir(parents=True, exist_ok=True)

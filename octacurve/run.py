@@ -58,7 +58,9 @@ def _run(options: argparse.Namespace) -> int:
     profile = chosen_profile(options)
     model = build_demo_soc(profile)
     flags = [*(f"-D{each}" for each in options.macros), *(f"-I{each}" for each in options.includes)]
-    folder = build_user_program(options.sources, flags, model.include_dir, options.load_address)
+    folder = build_user_program(
+        options.sources, flags, model.include_dir, options.load_address, with_hash=profile.with_hash
+    )
     if options.output:
         shutil.copyfile(folder / IMAGE_FILE, options.output)
         return 0

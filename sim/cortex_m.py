@@ -131,7 +131,7 @@ class CortexMTarget(ServerTarget):
         return Answer(in_ticks.result, board.timed_core_cycles, in_ticks.cycles)
 
     def _boot(self, profile: Profile, flags: Sequence[str]) -> CortexMBoard:
-        build = Build(self._cpu, self._tables)
+        build = Build(self._cpu, self._tables, with_hash=profile.with_hash)
         objects = [*compile_library(build), *compile_application(build, SERVER_SOURCES, flags)]
         core = None if self._in_software else profile
         watchdog = _WATCHDOG_INSTRUCTIONS * patience(profile.curve)

@@ -58,6 +58,7 @@ class Build:
     tables: str = "large"
     compiler: str = "clang"
     optimisation: str = "-Os"
+    with_hash: bool = False  # the driver of a core with that option
 
     def __str__(self) -> str:
         return f"{self.cpu}, {self.tables} tables, {self.compiler} {self.optimisation}"
@@ -86,7 +87,7 @@ class Program:
 def compile_library(build: Build, *, software: bool = True) -> list[Path]:
     """Return the objects of the C library, with or without the software path."""
     sources = firmware.library_sources()
-    flags = [*_WARNINGS, *firmware.library_flags(build.tables)]
+    flags = [*_WARNINGS, *firmware.library_flags(build.tables, with_hash=build.with_hash)]
     objects = compile_objects(
         build, "the library", sources, flags, _library_includes(), [firmware.ROOT / "src"]
     )

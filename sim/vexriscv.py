@@ -18,5 +18,7 @@ class VexRiscvTarget(ServerTarget):
     def _boot(self, profile: Profile, flags: Sequence[str]) -> SocSimulation:
         # Software leaves the core idle, so one model serves every curve.
         model = build_demo_soc(self._profile if self._in_software else profile)
-        firmware = build_firmware(SERVER_SOURCES, model.include_dir, flags, self._tables)
+        firmware = build_firmware(
+            SERVER_SOURCES, model.include_dir, flags, self._tables, with_hash=profile.with_hash
+        )
         return SocSimulation(model, firmware, WATCHDOG_CYCLES * patience(profile.curve))

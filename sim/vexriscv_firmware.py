@@ -32,10 +32,15 @@ _USER_FLAGS = (_OPTIMISATION, "-ffreestanding", "-ffunction-sections", "-fdata-s
 
 
 def build_firmware(
-    sources: Sequence[Path], soc_include_dir: Path, flags: Sequence[str] = (), tables: str = "large"
+    sources: Sequence[Path],
+    soc_include_dir: Path,
+    flags: Sequence[str] = (),
+    tables: str = "large",
+    *,
+    with_hash: bool = False,
 ) -> Path:
     """Return a cached folder with one program as `firmware.elf`, `IMAGE_FILE` and `ROM_FILE`."""
-    build = Build("vexriscv", tables, optimisation=_OPTIMISATION)
+    build = Build("vexriscv", tables, optimisation=_OPTIMISATION, with_hash=with_hash)
     application = compile_application(build, sources, flags, [soc_include_dir])
     return link_for_soc(build, [*compile_library(build), *application], soc_include_dir)
 
@@ -45,12 +50,14 @@ def build_user_program(
     flags: Sequence[str],
     soc_include_dir: Path,
     load_address: int | None = None,
+    *,
+    with_hash: bool = False,
 ) -> Path:
     """The same for a user's files, linked for the ROM, or for `load_address` in RAM.
 
     They may include any file, so no key could tell when they change: they are compiled each time.
     """
-    build = Build("vexriscv", optimisation=_OPTIMISATION)
+    build = Build("vexriscv", optimisation=_OPTIMISATION, with_hash=with_hash)
     regions_dir = None if load_address is None else _split_ram(soc_include_dir, load_address)
     includes = [f"-I{each}" for each in (*firmware.INCLUDE_DIRS, APPS, soc_include_dir)]
     command = [*build.command, *_USER_FLAGS, *flags, *includes]

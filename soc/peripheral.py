@@ -113,7 +113,7 @@ class _Peripheral(RegisterWindow):
         gateware = Path(soc.platform.output_dir or "build", "gateware")
         if builder := getattr(soc, "builder", None):
             gateware = Path(builder.gateware_dir)
-            _write_software(Path(builder.software_dir, "octacurve"))
+            _write_software(Path(builder.software_dir, "octacurve"), soc)
         gateware.mkdir(parents=True, exist_ok=True)
         source = gateware / f"{module}.v"
         source.write_text(
@@ -122,6 +122,9 @@ class _Peripheral(RegisterWindow):
         soc.platform.add_source(str(source))
 
 
-def _write_software(folder: Path) -> None:
-    write_driver(folder)
+def _write_software(folder: Path, soc: SoC) -> None:
+    """One driver serves all of the SoC's cores."""
+    cores = (getattr(soc, owner, None) for owner, *_ in soc.csr_bankarray.banks)
+    with_hash = any(isinstance(core, _Peripheral) and hasattr(core, "key_port") for core in cores)
+    write_driver(folder, with_hash=with_hash)
     (folder / "litex.mk").write_text(_MAKE_FRAGMENT)

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.parametrize("profile", PROFILES)
 
 
 def run(profile, command, *operands, curve="448", randomness=(None, None)):
-    values = dict(zip(OPERANDS, [*operands, None, None, None][:4] + [*randomness], strict=True))
+    values = dict(zip(OPERANDS, [*[*operands, None, None, None][:4], *randomness], strict=True))
     microcode = compile_commands(as_profile(profile, curve))
     return Interpreter(microcode, random.Random(0)).run(command, values)
 

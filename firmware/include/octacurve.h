@@ -128,7 +128,7 @@ typedef struct octa_device {
 /* Identifies the core, stops whatever it is doing and wipes it. Make one device for each core.
  * A core has one curve, and calls for any other return OCTA_WRONG_CURVE. Any device can hash.
  * If this fails, every call on the device returns the same error.
- * The calls use a core's hash option, unless the library is compiled with OCTA_NO_HASH_OPTION. */
+ * The calls use a core's hash option, if OCTA_HASH_OPTION is 1: see octacurve_options.h. */
 octa_status octa_init_accelerator(octa_device *device, const octa_config *config);
 
 /* A device that computes on the CPU, on any curve. `config` is not used, and may be null.

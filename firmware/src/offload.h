@@ -5,13 +5,8 @@
 
 #include "arguments.h"
 #include "backend.h"
+#include "octacurve_options.h"
 #include "words.h"
-
-#ifdef OCTA_NO_HASH_OPTION
-#define OCTA_HASH_OPTION false
-#else
-#define OCTA_HASH_OPTION true
-#endif
 
 /* A step waits for the lock only in a call that is about to take it for a job anyway. */
 typedef enum octa_hash_use {

@@ -53,7 +53,7 @@ OCTA_NOINLINE static octa_status start_pass(octa_task *task)
     case OCTA_COMMAND_CODE_POINT_MULTIPLY:
         request.command = OCTA_COMMAND_CODE_PROTECTED_POINT_MULTIPLY;
         break;
-#ifndef OCTA_NO_HASH_OPTION
+#if OCTA_HASH_OPTION
     case OCTA_COMMAND_CODE_KEY_EXCHANGE:
         request.command = OCTA_COMMAND_CODE_PROTECTED_KEY_EXCHANGE;
         break;

@@ -51,7 +51,8 @@ def write_design(board: Ecp5Board, profile: Profile, core_mhz: float, folder: Pa
     soc = Ecp5SoC(profile, core_mhz, board.reset_port, board.held_high)
     soc.write_headers(folder / "include")
     flags = [f"-DTICKS_PER_MICROSECOND={CPU_MHZ}U", curve_flag(profile.curve)]
-    rom = build_firmware(_PROGRAM, folder / "include", flags) / ROM_FILE
+    program = build_firmware(_PROGRAM, folder / "include", flags, with_hash=profile.with_hash)
+    rom = program / ROM_FILE
     soc.init_rom("rom", [int(word, 16) for word in rom.read_text().split()], auto_size=True)
     soc.write_verilog(folder)
     return sorted([*folder.rglob("*.v"), *folder.glob("*.init")])

@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 from octacurve import constraints, firmware
-from octacurve.rtl.curves import Curve
 from octacurve.rtl.profiles import Profile
 from octacurve.rtl.verilog import generate_verilog
 from octacurve.sim.protocol import curve_flag
@@ -31,17 +30,18 @@ def write_project(board: ZynqBoard, profile: Profile, clock_mhz: float, folder: 
         INTERRUPT=zynq.SHARED_INTERRUPT,
         CLOCK_HZ=round(clock_mhz * 1e6),
     )
-    _write_program(folder / "software", profile.curve)
+    _write_program(folder / "software", profile)
 
 
-def _write_program(folder: Path, curve: Curve) -> None:
-    firmware.write_driver(folder)
+def _write_program(folder: Path, profile: Profile) -> None:
+    firmware.write_driver(folder, with_hash=profile.with_hash)
     for file in (*_PROGRAM, *_HEADERS):
         (folder / file).parent.mkdir(exist_ok=True)
         shutil.copy(firmware.ROOT / file, folder / file)
     library = [str(source.relative_to(firmware.ROOT)) for source in firmware.library_sources()]
     sources = " \\\n\t".join([*_PROGRAM, *library])
-    _fill(_TEMPLATES / "Makefile", folder / "Makefile", SOURCES=sources, CURVE=curve_flag(curve))
+    curve = curve_flag(profile.curve)
+    _fill(_TEMPLATES / "Makefile", folder / "Makefile", SOURCES=sources, CURVE=curve)
 
 
 def _fill(template: Path, file: Path, **values: object) -> None:

@@ -71,7 +71,8 @@ def _generate(options: argparse.Namespace) -> int:
             profile_for_digits(options.digits), options.curve, with_hash=options.hash
         )
     design = Design(profile, options.bus, options.name, options.core_clock)
-    folder, shared = options.output, shared_files()
+    folder = options.output
+    shared = shared_files(folder, design)
     files = design_files(design, options.base_address) | shared
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -46,6 +46,10 @@ def write_files(
     _replace(manifest, "".join(lines).encode())
 
 
+def manifest_names(folder: Path) -> list[str]:
+    return [file.stem for file in folder.glob(f"*{_SUFFIX}")]
+
+
 def _entries(manifests: Iterable[Path]) -> set[tuple[str, str]]:
     return {
         entry for file in manifests for entry in _LINE.findall(file.read_text(errors="replace"))

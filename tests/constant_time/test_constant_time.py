@@ -3,6 +3,7 @@
 import hashlib
 import random
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from tracing import Tracer, builds, check_calls
@@ -93,7 +94,7 @@ def test_driver_with_the_hash_option(build):
         ("stream", None, lambda secret: hashlib.sha512(secret * 9).digest()),
     ]
     with closing(CoreModel(as_profile("fast", with_hash=True))) as core:
-        check_calls(build, "secret_calls.c", calls, SECRETS, core)
+        check_calls(replace(build, with_hash=True), "secret_calls.c", calls, SECRETS, core)
 
 
 @pytest.mark.parametrize("build", builds([("large", "-Os")]))

@@ -100,7 +100,7 @@ def test_the_macros_leave_out_the_software_of_each_curve():
 
 @pytest.mark.full
 def test_a_macro_leaves_out_the_hash_option(hash_core):
-    flags = firmware.library_flags(hash_option=False)
+    flags = firmware.library_flags(with_hash=False)
     library = EmulatedLibrary("cortex-m4", {}, tuple(flags))
     device = Device(library, hash_core)
     signature = device.output("ed25519_sign", 64, device.key("ed25519", bytes(32)), NULL, 0, NULL)

@@ -32,6 +32,15 @@ def test_a_new_configuration_replaces_the_old(generate, tmp_path):
     assert (tmp_path.parent / "outside.c").exists()
 
 
+@pytest.mark.usage
+def test_the_driver_has_the_hash_option_while_any_core_in_the_folder_does(generate, tmp_path):
+    options = tmp_path / "driver/include/octacurve_options.h"
+    steps = [(["--name", "a", "--hash"], 1), (["--name", "b"], 1), (["--name", "a"], 0)]
+    for arguments, expected in steps:
+        assert generate(*arguments) == 0
+        assert f"#define OCTA_HASH_OPTION {expected}" in options.read_text()
+
+
 def test_the_users_files_go_only_by_force(generate, tmp_path, capsys):
     (tmp_path / "top.v").write_text("mine")
     assert generate("--name", "top") == 2

@@ -35,7 +35,7 @@ def soc_with_fuses():
 @pytest.mark.full
 def test_firmware_signs_with_a_seed_that_it_never_had_and_cannot_replace():
     model = build_soc(soc_with_fuses, [HERE])
-    firmware = build_firmware([HERE.with_name("fused_key.c")], model.include_dir)
+    firmware = build_firmware([HERE.with_name("fused_key.c")], model.include_dir, with_hash=True)
     with closing(SocSimulation(model, firmware, 2_000_000)) as simulation:
         signature, replaced = struct.unpack("64sb", simulation.exchange(MESSAGE, 65))
     assert signature == Ed25519PrivateKey.from_private_bytes(SEED).sign(MESSAGE)
