@@ -6,8 +6,8 @@ TYPED := build/typed
 
 export OCTACURVE_PINNED_TOOLS := 1
 
-.PHONY: demo setup test test-full test-usage lint docs bench bench-software bench-levels figures bitstream
-.PHONY: prove leakage faults mutants fuzz
+.PHONY: demo setup test test-full test-usage lint docs bench bench-software bench-levels bench-hash
+.PHONY: figures bitstream prove leakage faults mutants fuzz
 
 demo: setup
 	@$(BIN)/octacurve demo
@@ -37,13 +37,13 @@ docs: setup
 	$(BIN)/python -m octacurve.integration.register_page > docs/registers.md
 
 bench: setup .venv/.has-bench .venv/.has-ecp5
-	PYTHONPATH=scripts $(BIN)/python -m benchmark tracked survey protection software levels
+	PYTHONPATH=scripts $(BIN)/python -m benchmark tracked survey protection software levels hash
 
 bench-software: setup .venv/.has-bench
 	PYTHONPATH=scripts $(BIN)/python -m benchmark software
 
-bench-levels: setup .venv/.has-bench .venv/.has-ecp5
-	PYTHONPATH=scripts $(BIN)/python -m benchmark levels
+bench-levels bench-hash: bench-%: setup .venv/.has-bench .venv/.has-ecp5
+	PYTHONPATH=scripts $(BIN)/python -m benchmark $*
 
 figures: setup .venv/.has-bench
 	PYTHONPATH=scripts $(BIN)/python -m benchmark tracked

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from benchmark import levels, levels_bars, levels_plot, levels_tables
+from benchmark import checks, levels, levels_bars, levels_plot, levels_tables
 from benchmark.figures import ROOT, load
 from benchmark.results import Results
 from octacurve.rtl.curves import CURVES
@@ -14,6 +14,10 @@ from octacurve.sim.target import Answer
 
 M3 = levels.BUILD.cpu
 RENEW = "if this is meant, run `make bench-levels`"
+
+
+def missed(figures):
+    return checks.missed(levels_bars.bars(figures))
 
 
 def sections(figures):
@@ -30,7 +34,7 @@ def test_a_new_measurement_gives_the_committed_figures(curve, where):
 
 
 def test_every_bar_is_met():
-    assert levels_bars.missed(load("levels")) == []
+    assert missed(load("levels")) == []
 
 
 def test_a_missed_bar_is_reported_and_shown():
@@ -41,7 +45,7 @@ def test_a_missed_bar_is_reported_and_shown():
     for seed in "12":
         figures["448"]["compact"]["seeds"][seed]["fmax_mhz"] = 119.9
     figures["mote159"][M3] = {"instructions": 1_436_706, "flash": 4001}
-    assert [miss.removeprefix("A bar is missed. ") for miss in levels_bars.missed(figures)] == [
+    assert [miss.removeprefix("A bar is missed. ") for miss in missed(figures)] == [
         "`compact` for 448: X448, cycles: 780,001, not ≤ 780,000",
         "`compact` for 448: ECP5 Fmax, MHz: 119.9, not ≥ 120",
         "`fast` for 448: ECP5 LUT4s: 8,001, not ≤ 8,000",

@@ -6,6 +6,8 @@ from octacurve.sim.errors import UserError
 
 from . import (
     bars,
+    checks,
+    hash_option,
     levels,
     levels_bars,
     levels_plot,
@@ -26,6 +28,7 @@ _JOBS = {
     "protection": protection.jobs,
     "software": software.jobs,
     "levels": levels.jobs,
+    "hash": hash_option.jobs,
 }
 
 
@@ -42,7 +45,9 @@ def main(names: list[str]) -> None:
     plot.draw(results)
     levels_plot.draw(load("levels"), results.profiles)
     misses = bars.missed(results) + software_bars.missed(load("software"))
-    misses += protection.missed(load("protection")) + levels_bars.missed(load("levels"))
+    misses += protection.missed(load("protection"))
+    misses += checks.missed(levels_bars.bars(load("levels")))
+    misses += checks.missed(hash_option.bars(load("hash"), results))
     if misses:
         sys.exit("\n".join(misses))
     print("Every bar is met: see docs/performance.md.")

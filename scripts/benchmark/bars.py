@@ -29,12 +29,13 @@ class Bar:
         return figure >= self.limit(profile) if self.is_minimum else figure <= self.limit(profile)
 
 
+FMAX = Bar("ECP5 Fmax, MHz", "fmax_mhz", 135, 135, is_minimum=True)
 CORE = (
     Bar("X25519, cycles", "cycles/x25519", 250_000, 64_000),
     Bar("Ed25519 public key, cycles", "cycles/public", 95_000, 24_000),
     Bar("Ed25519 signature point, cycles", "cycles/sign", 95_000, 24_000),
     Bar("Ed25519 verification, cycles", "cycles/verify", 320_000, 80_000),
-    Bar("ECP5 Fmax, MHz", "fmax_mhz", 135, 135, is_minimum=True),
+    FMAX,
     Bar("ECP5 LUT4s", "ECP5/luts", 3_400, 7_500),
     Bar("ECP5 flip-flops", "ECP5/flip_flops", 2_700, 7_000),
     Bar("ECP5 block RAMs", "ECP5/block_rams", 6, 12),

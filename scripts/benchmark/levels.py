@@ -89,7 +89,7 @@ def flash(curve: Curve) -> int:
     flags = [f"-Wl,--entry={prefix}", *(f"-Wl,-u,{name}" for name in calls)]
     macros = ["-DOCTA_NO_SOFTWARE_25519"] * (curve != CURVE25519)
     sources = [*firmware.library_sources(), MEMORY_FUNCTIONS]
-    options = [*firmware.library_flags(BUILD.tables), *macros]
+    options = [*firmware.library_flags(BUILD.tables, with_hash=False), *macros]
     objects = compile_application(BUILD, sources, options, [firmware.ROOT / "src"])
     return link(BUILD, objects, FLAT_SCRIPT, flags).image.stat().st_size
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from statistics import median
-from typing import NamedTuple
 
 from octacurve.fpga.area import ECP5
 from octacurve.rtl.curves import CURVE448, CURVE25519, MOTE_CURVES
 
+from .checks import Check
 from .figures import Figures
 from .levels import BUILD
 
@@ -22,19 +22,7 @@ _PAPER_CYCLES = {
 }
 
 
-class Check(NamedTuple):
-    title: str
-    figure: float
-    relation: str
-    limit: int
-
-    @property
-    def is_met(self) -> bool:
-        excess = self.figure - self.limit
-        return {"<": excess < 0, "≤": excess <= 0, "≥": excess >= 0}[self.relation]
-
-
-def checks(figures: Figures) -> Iterator[Check]:
+def bars(figures: Figures) -> Iterator[Check]:
     for profile, cycles in _X448_CYCLES.items():
         core, name = figures[CURVE448.name][profile], f"`{profile}` for 448"
         luts_for_25519 = figures[CURVE25519.name][profile][ECP5.name]["luts"]
@@ -48,11 +36,3 @@ def checks(figures: Figures) -> Iterator[Check]:
         yield Check(f"Cortex-M3: {name}, instructions", instructions, "<", cycles)
     flash = max(figures[curve.name][BUILD.cpu]["flash"] for curve in MOTE_CURVES)
     yield Check("Cortex-M3: all mote curves, flash bytes", flash, "≤", _MOTE_FLASH)
-
-
-def missed(figures: Figures) -> list[str]:
-    return [
-        f"A bar is missed. {check.title}: {check.figure:,}, not {check.relation} {check.limit:,}"
-        for check in checks(figures)
-        if not check.is_met
-    ]

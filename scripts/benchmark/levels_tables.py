@@ -7,7 +7,7 @@ from typing import NamedTuple
 from octacurve.fpga.area import ECP5
 from octacurve.rtl.curves import CURVE448, CURVE25519, CURVES, Curve
 
-from . import levels_bars
+from . import checks, levels_bars
 from .figures import Figures
 from .levels import BUILD
 from .levels_bars import CLOCK_MHZ
@@ -62,7 +62,7 @@ def sections(figures: Figures, core: Results) -> dict[str, str]:
     heading = "One key exchange", *(curve.schemes[0] for curve in LEVELS)
     return {
         "levels": table(heading, _rows(figures, core.profiles)) + ("" if is_current else _STALE),
-        "levels-bars": table(("", "Figure", "Bar"), map(_bar, levels_bars.checks(figures))),
+        "levels-bars": checks.table(levels_bars.bars(figures)),
         "levels-448": _cores_for_448(figures, core.profiles),
     }
 
@@ -81,12 +81,6 @@ def _rows(figures: Figures, profiles: Sequence[str]) -> Iterator[Sequence[object
             yield f"Time at {CLOCK_MHZ} MHz, ms", *(f"{time:.2f}" for time in times)
             yield "ECP5 LUT4s", *sizes
             yield "Millions of changes (energy proxy)", *(f"{energy:.1f}" for energy in energies)
-
-
-def _bar(check: levels_bars.Check) -> tuple[str, str, str]:
-    figure = f"{round(check.figure, 1):,}"
-    limit = f"{check.relation} {check.limit:,}" if check.limit else "0"
-    return check.title, figure if check.is_met else f"**{figure}, missed**", limit
 
 
 def _cores_for_448(figures: Figures, profiles: Sequence[str]) -> str:

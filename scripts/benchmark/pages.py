@@ -9,7 +9,7 @@ from pathlib import Path
 from assess import tables as assessment_tables
 from mutate import tables as mutation_tables
 
-from . import core_tables, levels_tables, protection, software_tables
+from . import core_tables, hash_option, levels_tables, protection, software_tables
 from .figures import ROOT, load
 from .markdown import fill
 from .results import Results
@@ -26,6 +26,7 @@ def sections() -> dict[str, str]:
         **software_tables.sections(load("software"), core),
         **protection.sections(load("protection"), core),
         **levels_tables.sections(load("levels"), core),
+        **hash_option.sections(load("hash"), core),
         **assessment_tables.sections(load("leakage"), load("faults")),
         **mutation_tables.sections(),
     }

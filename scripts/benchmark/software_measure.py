@@ -26,10 +26,10 @@ def measure(
     build: Build, library: Library, profile: Profile | None, timed: Sequence[Case] = CASES
 ) -> Figures:
     figures = time_library(build, library, profile, timed)
-    return figures | {"flash": _flash(build, library), "version": build.compiler_version}
+    return figures | {"flash": flash(build, library), "version": build.compiler_version}
 
 
-def _flash(build: Build, library: Library) -> int:
+def flash(build: Build, library: Library) -> int:
     """The bytes that the adaptor's calls bring in: code, tables, memcpy and memset."""
 
     def symbols(which: str) -> list[str]:

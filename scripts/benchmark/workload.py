@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
+from octacurve.rtl.sha512.constants import BLOCK_BYTES
 from octacurve.sim.errors import ToolError
 from octacurve.sim.target import KEY_BYTES, PUBLICS, SIGNS, VERIFIES, X25519, Request, Target
 
@@ -45,6 +46,14 @@ def cases(verifications: int = VERIFICATIONS) -> Iterator[Case]:
 
 def ed448_cases() -> Iterator[Case]:
     return _signature_cases("448", Ed448PrivateKey, Random(448), VERIFICATIONS)
+
+
+def long_verification(further_blocks: int) -> Case:
+    random = Random(512)
+    signer = Ed25519PrivateKey.from_private_bytes(random.randbytes(KEY_BYTES))
+    message = random.randbytes(MESSAGE_BYTES + further_blocks * BLOCK_BYTES)
+    public = signer.public_key().public_bytes_raw()
+    return Case("verify", VERIFIES["25519"](public, message, signer.sign(message)), True)
 
 
 def _signature_cases(

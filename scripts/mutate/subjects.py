@@ -64,6 +64,8 @@ _RTL_STAGES = {
     "commands/edwards.py": ("tests/test_collapsed_point.py",),
     "digits.py": ("tests/test_digits.py",),
     "regmap.py": ("tests/test_register_page.py",),
+    "sha512/* signer/queue.py signer/window.py": ("tests/hash/test_sha512_engine.py",),
+    "signer/* scalars.py commands/signing.py": ("tests/hash/test_key_slots.py",),
     "apb.py": (f"{_BUSES} apb", "tests/proofs/control/test_handshakes.py ever and apb"),
     "axi4lite.py": (f"{_BUSES} axi4",),
     "native.py": ("tests/soc/test_peripheral.py",),
