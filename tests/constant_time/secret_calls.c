@@ -1,6 +1,6 @@
 /* Every call that takes a secret, on the curve of curve.h, as functions for tracing.py to run. */
 
-#include "../../firmware/src/curve448/scalar.h"
+#include "../../firmware/src/curve448/scalar_448.h"
 #include "../../firmware/src/job.h"
 #include "../../firmware/src/scalar.h"
 #include "curve.h"

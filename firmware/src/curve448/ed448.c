@@ -1,5 +1,5 @@
 /* Ed448 and Ed448ph (RFC 8032, section 5.2). */
-#include "scalar.h"
+#include "scalar_448.h"
 #include "schemes.h"
 #include "shake256.h"
 

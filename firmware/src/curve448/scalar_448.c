@@ -1,5 +1,5 @@
 /* L = 2^446 - GAP, where GAP is under 2^224. So what lies above bit 446 folds back, times GAP. */
-#include "scalar.h"
+#include "scalar_448.h"
 
 #include "../words.h"
 #include "octacurve_schemes.h"
