@@ -301,7 +301,8 @@ octa_status octa_ed25519_multiply(octa_device *device, uint8_t product[OCTA_ED25
 /* How many slots the core has, numbered from 0. Zero without the option, or if not set up. */
 unsigned octa_key_slots(const octa_device *device);
 
-/* Puts a key in a slot that is empty and not locked. Wipe your copy of the secret afterwards. */
+/* Puts a key in a slot that is empty and not locked, and checks that the slot gives its public
+ * key. Wipe your copy of the secret afterwards. */
 octa_status octa_x25519_store_key(octa_device *device, octa_x25519_key *key, unsigned slot,
                                   const uint8_t secret[OCTA_X25519_SIZE]);
 octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, unsigned slot,

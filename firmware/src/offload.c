@@ -23,7 +23,12 @@ OCTA_NOINLINE static void restore_chain(const octa_config *core, const octa_sha5
     octa_core_write(core, OCTA_REG_HASH_BLOCKS, (uint32_t)(state->size / BLOCK));
 }
 
-/* The count of blocks shows up a write that was lost, and a reset that cut the chain short. */
+/* The count of blocks shows up a write that was lost, and a reset that took the chain. */
+static octa_status check_count(const octa_config *core, uint64_t size)
+{
+    return octa_core_read(core, OCTA_REG_HASH_BLOCKS) == size / BLOCK ? OCTA_OK : OCTA_FAULT;
+}
+
 OCTA_NOINLINE static octa_status save_chain(const octa_config *core, octa_sha512_state *state)
 {
     for (uint32_t i = 0; i < LANES; i++) {
@@ -31,7 +36,12 @@ OCTA_NOINLINE static octa_status save_chain(const octa_config *core, octa_sha512
         state->chain[i] = (uint64_t)swap_bytes(octa_core_read(core, at)) << 32;
         state->chain[i] |= swap_bytes(octa_core_read(core, at + 4));
     }
-    return octa_core_read(core, OCTA_REG_HASH_BLOCKS) == state->size / BLOCK ? OCTA_OK : OCTA_FAULT;
+    return check_count(core, state->size);
+}
+
+static bool resumes(const octa_sha512_state *state)
+{
+    return state != NULL && state->size >= BLOCK;
 }
 
 /* Hashes all that `state` has taken, unless it is null, and then `piece`. */
@@ -39,7 +49,7 @@ static octa_status hash(const octa_config *core, uint32_t idle, const octa_sha51
                         const void *piece, size_t size, uint32_t pause)
 {
     uint32_t command = OCTA_COMMAND_CODE_HASH;
-    if (state != NULL && state->size >= BLOCK) {
+    if (resumes(state)) {
         restore_chain(core, state);
         command = OCTA_COMMAND_CODE_HASH_RESUME;
     }
@@ -102,6 +112,9 @@ static octa_status end(octa_device *device, const octa_sha512_state *state, cons
     }
     const octa_config *core = &device->config;
     status = hash(core, idle, state, piece, size, 0);
+    if (status == OCTA_OK && resumes(state)) { /* a nonce without its chain would be public */
+        status = check_count(core, state->size + size);
+    }
     if (status == OCTA_OK && use <= OCTA_DIGEST) {
         status = fetch(core, OCTA_REG_HASH_STATE, output, OCTA_SHA512_SIZE);
     } else if (status == OCTA_OK) {

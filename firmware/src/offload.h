@@ -33,7 +33,7 @@ struct octa_offload {
                                 const uint8_t *r);
 };
 
-extern const struct octa_offload octa_offload;
+extern const struct octa_offload octa_offload, octa_offload_twice;
 
 #define OCTA_OFFLOAD(device, step, ...)                                                            \
     (OCTA_HASH_OPTION && (device)->offload != NULL ? (device)->offload->step(device, __VA_ARGS__)  \

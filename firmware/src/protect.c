@@ -214,6 +214,9 @@ octa_status octa_protect(octa_device *device, octa_random_source source, void *c
         protection->lock = device->config.lock;
         protection->unlock = device->config.unlock;
         device->config.lock = device->config.unlock = NULL;
+        if (OCTA_HASH_OPTION && device->offload != NULL) {
+            device->offload = &octa_offload_twice;
+        }
     }
     protection->source = source;
     protection->context = context;

@@ -84,25 +84,34 @@ static octa_status append_s(const octa_config *core, octa_task *task)
     return status == OCTA_OK ? fetch(core, OCTA_REG_RESULT, s, OCTA_BYTES) : status;
 }
 
-static octa_status receive(octa_task *task)
+/* An opening that fails leaves the key unknown, unless it only asked for the wrong scheme. */
+static void name_slot(octa_task *task, octa_status opened)
 {
     octa_device *device = task->device;
-    const octa_config *core = &device->config;
-    const bool exchanges = task->command == OCTA_COMMAND_CODE_KEY_EXCHANGE;
-    const octa_status status = octa_core_receive(task, exchanges ? OCTA_COMMAND_CODE_EXCHANGE
-                                                                 : OCTA_COMMAND_CODE_BASE_MULTIPLY);
-    if (status != OCTA_OK) {
-        const bool refused =
-            status == OCTA_FAULT && octa_core_conclude(core, false) == OCTA_BAD_SLOT;
-        return refused ? OCTA_BAD_SLOT : status;
-    }
-    if (task->slot & OCTA_OPENING) {
-        const unsigned slot = task->slot & ~OCTA_OPENING;
+    const unsigned slot = task->slot & ~OCTA_OPENING;
+    if (opened == OCTA_OK) {
         if (!holds(device, slot, octa_result(task))) { /* others may read it without the lock */
             octa_words_load(device->slot_names[slot], octa_result(task), 2);
         }
+    } else if (opened != OCTA_BAD_SLOT || !is_full(&device->config, slot)) {
+        forget(device, slot);
     }
-    return task->command == OCTA_COMMAND_CODE_SIGN_BEGIN ? append_s(core, task) : OCTA_OK;
+}
+
+static octa_status receive(octa_task *task)
+{
+    const octa_config *core = &task->device->config;
+    const bool exchanges = task->command == OCTA_COMMAND_CODE_KEY_EXCHANGE;
+    octa_status status = octa_core_receive(task, exchanges ? OCTA_COMMAND_CODE_EXCHANGE
+                                                           : OCTA_COMMAND_CODE_BASE_MULTIPLY);
+    if (status == OCTA_FAULT && octa_core_conclude(core, false) == OCTA_BAD_SLOT) {
+        status = OCTA_BAD_SLOT;
+    }
+    if (task->slot & OCTA_OPENING) {
+        name_slot(task, status);
+    }
+    const bool signs = task->command == OCTA_COMMAND_CODE_SIGN_BEGIN;
+    return status == OCTA_OK && signs ? append_s(core, task) : status;
 }
 
 /* Both halves, on an idle core. The CPU's other steps come while the core works. */

@@ -34,30 +34,38 @@ static octa_status visit(octa_device *device, bool valid, unsigned slot, uint32_
     return status;
 }
 
-/* Runs a load, or without a `secret` the erasure. */
-static octa_status replace(octa_device *device, bool valid, unsigned slot, uint32_t command,
-                           const uint8_t *secret)
+/* Runs a load, or without a `secret` the erasure. `filled` is whether an empty slot may have got
+ * a key, whatever the status. */
+static octa_status replace(octa_device *device, unsigned slot, uint32_t command,
+                           const uint8_t *secret, bool *filled)
 {
     uint32_t idle = 0;
-    octa_status status = visit(device, valid, slot, &idle);
+    octa_status status = visit(device, true, slot, &idle);
     if (status != OCTA_OK) {
         return status;
     }
     const octa_config *core = &device->config;
+    const bool was_full = is_full(core, slot);
     octa_core_write(core, OCTA_REG_KEY_OPTIONS, slot);
     if (secret != NULL) {
         octa_core_write_operand(core, OCTA_REG_KEY, secret, SIZE);
     }
     status = octa_core_conclude(core, issue(core, idle, command));
+    if (status == OCTA_OK && is_full(core, slot) != (secret != NULL)) { /* it met another slot */
+        octa_wipe(device->slot_names, sizeof device->slot_names);
+        status = OCTA_FAULT;
+    }
     if (status != OCTA_BAD_SLOT) { /* after any other failure, the slot may have changed too */
-        octa_wipe(device->slot_names[slot], sizeof device->slot_names[slot]);
+        forget(device, slot);
+        *filled = !was_full;
     }
     return octa_visit_end(device, status);
 }
 
 octa_status octa_erase_slot(octa_device *device, unsigned slot)
 {
-    return replace(device, true, slot, OCTA_COMMAND_CODE_ERASE_KEY, NULL);
+    bool filled = false;
+    return replace(device, slot, OCTA_COMMAND_CODE_ERASE_KEY, NULL, &filled);
 }
 
 octa_status octa_lock_slot(octa_device *device, unsigned slot)
@@ -118,33 +126,67 @@ octa_status octa_ed25519_open_key(octa_device *device, octa_ed25519_key *key, un
     return status;
 }
 
-/* A store that fails after its load leaves the slot empty, so that it can be tried again. */
-static octa_status undo_unless_opened(octa_device *device, unsigned slot, octa_status opened)
+/* Loads a slot, which must then give the `wanted` public key: after a reset or a flip that went
+ * unseen, it has another. A failure leaves it empty, so that the store can be tried again. */
+static octa_status store(octa_device *device, unsigned slot, const uint8_t *secret,
+                         const uint8_t *wanted, uint32_t load, uint32_t open)
 {
-    if (opened != OCTA_OK) {
+    bool filled = false;
+    uint8_t found[SIZE];
+    octa_status status = replace(device, slot, load, secret, &filled);
+    if (status == OCTA_OK) {
+        status = derive_public_key(device, found, slot, open);
+    }
+    if (status == OCTA_OK && !octa_equal(found, wanted, SIZE)) {
+        status = OCTA_FAULT;
+    }
+    if (status != OCTA_OK && filled) {
         (void)octa_erase_slot(device, slot);
     }
-    return opened;
+    return status;
 }
 
 octa_status octa_x25519_store_key(octa_device *device, octa_x25519_key *key, unsigned slot,
                                   const uint8_t secret[OCTA_X25519_SIZE])
 {
-    const octa_status status =
-        replace(device, key && secret, slot, OCTA_COMMAND_CODE_LOAD_EXCHANGE_KEY, secret);
-    if (status != OCTA_OK) {
-        return octa_fail(status, key, sizeof *key);
+    octa_x25519_key held;
+    octa_status status = check_slot(device, key && secret, slot);
+    if (status == OCTA_OK) {
+        status = octa_x25519_load_key(device, &held, secret);
     }
-    return undo_unless_opened(device, slot, octa_x25519_open_key(device, key, slot));
+    if (status == OCTA_OK) { /* the public key takes the secret's place */
+        status = octa_x25519_public_key(device, held.scalar, &held);
+    }
+    if (status == OCTA_OK) {
+        status = store(device, slot, secret, held.scalar, OCTA_COMMAND_CODE_LOAD_EXCHANGE_KEY,
+                       OCTA_COMMAND_CODE_KEY_EXCHANGE);
+    }
+    octa_wipe(key, sizeof *key);
+    if (status == OCTA_OK) {
+        memcpy(key->scalar, held.scalar, SIZE);
+        key->tag = OCTA_TAG_X25519_SLOT + slot;
+    }
+    octa_wipe(&held, sizeof held);
+    return status;
 }
 
 octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, unsigned slot,
                                    const uint8_t seed[OCTA_ED25519_SEED_SIZE])
 {
-    const octa_status status =
-        replace(device, key && seed, slot, OCTA_COMMAND_CODE_LOAD_SIGNING_KEY, seed);
-    if (status != OCTA_OK) {
-        return octa_fail(status, key, sizeof *key);
+    octa_ed25519_key held;
+    octa_status status = check_slot(device, key && seed, slot);
+    if (status == OCTA_OK) {
+        status = octa_ed25519_load_key(device, &held, seed);
     }
-    return undo_unless_opened(device, slot, octa_ed25519_open_key(device, key, slot));
+    if (status == OCTA_OK) {
+        status = store(device, slot, seed, held.public_key, OCTA_COMMAND_CODE_LOAD_SIGNING_KEY,
+                       OCTA_COMMAND_CODE_KEY_PUBLIC);
+    }
+    octa_wipe(key, sizeof *key);
+    if (status == OCTA_OK) {
+        memcpy(key->public_key, held.public_key, SIZE);
+        key->tag = OCTA_TAG_ED25519_SLOT + slot;
+    }
+    octa_wipe(&held, sizeof held);
+    return status;
 }

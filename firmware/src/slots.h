@@ -2,11 +2,24 @@
 #ifndef OCTA_SLOTS_H
 #define OCTA_SLOTS_H
 
+#include "driver.h"
 #include "offload.h"
 
 /* Added to `task->slot` if the job takes whatever key is there, and its result names the slot. */
 #define OCTA_OPENING 0x80U
 
 extern const struct octa_slots octa_slot_commands;
+
+static inline bool is_full(const octa_config *core, unsigned slot)
+{
+    const uint32_t slots = octa_core_read(core, OCTA_REG_KEY_STATUS);
+    return (FIELD(slots, KEY_STATUS_EXCHANGES) | FIELD(slots, KEY_STATUS_SIGNS)) >> slot & 1U;
+}
+
+/* From now on, no key object stands for the slot. */
+static inline void forget(octa_device *device, unsigned slot)
+{
+    octa_wipe(device->slot_names[slot], sizeof device->slot_names[slot]);
+}
 
 #endif

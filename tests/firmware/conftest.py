@@ -5,9 +5,6 @@ from c_library import Device, Library, Status
 from fake_core import FakeCore
 from hash_core import HashCore
 
-from octacurve.rtl.profiles import as_profile
-from octacurve.sim.core_model import CoreModel
-
 
 @pytest.fixture
 def library():
@@ -22,8 +19,8 @@ def core():
 
 @pytest.fixture
 def hash_core():
-    with closing(CoreModel(as_profile("fast", with_hash=True))) as model:
-        yield HashCore(model)
+    with closing(HashCore()) as core:
+        yield core
 
 
 @pytest.fixture(params=["software", "accelerator", "protected software", "protected accelerator"])

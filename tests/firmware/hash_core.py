@@ -1,8 +1,11 @@
 """The core with the hash option, under Verilator, behind the hooks of an RTOS."""
 
 from octacurve.rtl import regmap
+from octacurve.rtl.profiles import as_profile
 from octacurve.rtl.regmap import Command, HashCommand
+from octacurve.sim.core_model import CoreModel
 
+PROFILE = as_profile("fast", with_hash=True)
 STATUS = regmap.RegisterMap(with_hash=True).sized(regmap.STATUS)
 _COMMANDS = {code.value: code for code in (*Command, *HashCommand)}
 
@@ -14,8 +17,8 @@ class HashCore:
     number, that is what is read, or the write is lost. The lock is not recursive.
     """
 
-    def __init__(self, model):
-        self.model = model
+    def __init__(self):
+        self.model = CoreModel(PROFILE)
         self.intercept = lambda offset, value: None
         self.on_wait = lambda: None
         self.commands = []
@@ -24,6 +27,9 @@ class HashCore:
         self.locked = self.enabled = False
         self._polled, self._was_full = None, False
 
+    def close(self):
+        self.model.close()
+
     @property
     def is_clean(self):
         """Wiped, quiet and free."""
@@ -31,6 +37,17 @@ class HashCore:
         is_wiped = STATUS.field("outcome").extract(status) == regmap.Outcome.ABORTED
         pending = self.model.read_word(regmap.EV_PENDING.offset)
         return is_wiped and not (pending or self.enabled or self.locked)
+
+    def reset_before(self, command):
+        """The next time, a new core takes this one's place after the driver's last look."""
+
+        def intercept(offset, value):
+            if (offset, value) == (regmap.COMMAND.offset, command):
+                self.intercept = lambda offset, value: None
+                self.model.close()
+                self.model = CoreModel(PROFILE)
+
+        self.intercept = intercept
 
     def take_commands(self):
         commands, self.commands = self.commands, []

@@ -1,5 +1,6 @@
 """What the library compiles to: what it links, and what it leaves on the stack."""
 
+import hashlib
 import re
 import subprocess
 from pathlib import Path
@@ -213,7 +214,8 @@ def test_a_key_that_goes_to_a_slot_does_not_stay_on_the_stack(variant, hash_core
     stack = library.residue(f"{scheme}_store_key", device.handle, key, 0, secret)
     assert any(stack)
     assert device.call(f"{scheme}_public_key", library.new(32), key) == Status.OK
-    assert not any(secret[at : at + 4] in stack for at in range(0, 32, 4))
+    secrets = secret + hashlib.sha512(secret).digest()
+    assert not any(secrets[at : at + 4] in stack for at in range(0, len(secrets), 4))
 
 
 @each_protection

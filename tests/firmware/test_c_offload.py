@@ -1,9 +1,9 @@
 """The calls that any device has, on a core with the hash option."""
 
 import hashlib
+import itertools
 import random
 import struct
-from itertools import pairwise
 
 import pytest
 from c_library import HOOKS, NULL, Device, Status, Variant
@@ -67,7 +67,7 @@ def test_sha512_at_any_length_split_and_alignment(device, hash_core, sizes):
         assert hash_core.take_commands() == "HASH"
 
         cuts = [0, *sorted(rng.randint(0, size) for _ in range(3)), size]
-        spans = list(pairwise(cuts))
+        spans = list(itertools.pairwise(cuts))
         state = begin_hash(device, *(placed.part(start, end - start) for start, end in spans))
         assert device.output("sha512_final", 64, state) == sha512(message)
         assert state.is_zero()
@@ -123,7 +123,8 @@ def test_hashing_goes_on_beside_a_job(library, hash_core, without, protected):
 
     hash_core.take_commands()
     assert device.output("sha512", 64, b"abc", 3) == sha512(b"abc")
-    assert hash_core.take_commands() == ("" if without == ("try_lock",) else "HASH")
+    trips = 0 if without == ("try_lock",) else 1 + protected
+    assert hash_core.take_commands().split() == ["HASH"] * trips
     assert hash_core.is_clean
 
 
@@ -201,6 +202,66 @@ def test_protection_hashes_its_secrets_on_the_cpu(device, hash_core, library):
     signature, _ = signed_in_software(library, b"abc")
     assert device.output("ed25519_sign", 64, key, b"abc", 3, NULL) == signature
     assert set(hash_core.commands) == {Command.PROTECTED_BASE_MULTIPLY, Command.VERIFY}
+
+
+def flip_once(hash_core, register, skipped):
+    """Flips bit 3 of one word that is written to `register`, after `skipped` others."""
+    count = itertools.count()
+
+    def intercept(offset, value):
+        if offset != register.offset or value is None or next(count) != skipped:
+            return None
+        hash_core.model.write_word(offset, value ^ 8)
+        return 0
+
+    hash_core.intercept = intercept
+
+
+@pytest.mark.parametrize("variant", [Variant.PURE, Variant.PREHASH])
+@pytest.mark.parametrize("in_pieces", [False, True])
+def test_a_flip_that_mends_a_forged_message_gets_it_accepted_unless_protected(
+    device, hash_core, library, variant, in_pieces
+):
+    options, forged = library.options(variant, b""), bytes([MESSAGE[0] ^ 8]) + MESSAGE[1:200]
+    signed = signed_in_software(library, MESSAGE[:200], options)
+
+    def verify(message, flips):
+        words_before = 16 * (variant == Variant.PURE)  # R and the public key
+        flip_once(hash_core, regmap.MESSAGE_WORD, words_before if flips else -1)
+        if not in_pieces:
+            return device.call("ed25519_verify", *signed, message, 200, options)
+        verifier = library.new("ed25519_verifier")
+        assert device.call("ed25519_verify_init", verifier, *signed, options) == Status.OK
+        status = device.call("ed25519_verify_update", verifier, message, 200)
+        return device.call("ed25519_verify_final", verifier) if status == Status.OK else status
+
+    assert verify(forged, flips=True) == Status.OK
+    device.protect()
+    assert verify(forged, flips=True) == Status.FAULT
+    assert verify(MESSAGE[:200], flips=False) == Status.OK
+    assert hash_core.is_clean
+
+
+@pytest.mark.parametrize("flipped", [0, 15, 16, 31])
+def test_protection_makes_each_trip_twice(device, hash_core, library, flipped):
+    buffer = library.new(MESSAGE[:64])
+    assert device.protect().call("sha512", buffer, buffer, 64) == Status.OK
+    assert buffer.read() == sha512(MESSAGE[:64])
+    assert hash_core.take_commands() == "HASH HASH"
+    flip_once(hash_core, regmap.MESSAGE_WORD, flipped)
+    assert device.output("sha512", 64, MESSAGE, 64) == Status.FAULT
+
+
+def test_a_reset_that_takes_a_restored_chain_is_a_fault(device, hash_core, library):
+    state = begin_hash(device, MESSAGE[:200])
+    hash_core.reset_before(HashCommand.HASH_RESUME)
+    assert device.output("sha512_final", 64, state) == Status.FAULT
+
+    # The key's prefix ends the first block, so without the chain the nonce would be public.
+    key, options = device.key("ed25519", SEED), library.options(Variant.CONTEXT, MESSAGE[:62])
+    hash_core.reset_before(HashCommand.HASH_RESUME)
+    assert device.output("ed25519_sign", 64, key, b"abc", 3, options) == Status.FAULT
+    assert hash_core.is_clean
 
 
 @pytest.mark.parametrize("lost", [HashCommand.HASH, HashCommand.REDUCE, Command.VERIFY])

@@ -259,8 +259,78 @@ def test_protection_withholds_a_faulty_signature(device, hash_core):
     assert use(device.protect(), "ed25519", key) == Status.FAULT
 
 
-def test_a_store_that_fails_leaves_the_slot_empty(device, hash_core, library):
-    library.source = lambda size: None
-    assert store(device.protect(), "ed25519", 0) == Status.NO_RANDOMNESS
-    assert hash_core.model.read_word(regmap.KEY_STATUS.offset) == 0
+def full_slots(hash_core):
+    slots = hash_core.model.read_word(regmap.KEY_STATUS.offset)
+    marks = (regmap.KEY_STATUS.field(name).extract(slots) for name in ("exchanges", "signs"))
+    return {n for mark in marks for n in range(regmap.KEY_SLOTS) if mark >> n & 1}
+
+
+def lose_once(hash_core, register, after):
+    """Loses the first write to `register` from the command `after` on, or from now on."""
+    hash_core.take_commands()
+
+    def intercept(offset, value):
+        if offset != register.offset or (after and after not in hash_core.commands):
+            return None
+        hash_core.intercept = lambda offset, value: None
+        return 0
+
+    hash_core.intercept = intercept
+
+
+@pytest.mark.parametrize(
+    ("lost", "after"),
+    [
+        (regmap.KEY, None),
+        (regmap.ABORT, HashCommand.LOAD_SIGNING_KEY),
+        (regmap.COMMAND, HashCommand.KEY_PUBLIC),
+    ],
+    ids=["a word of the key", "the wipe", "the opening"],
+)
+def test_a_store_that_fails_leaves_the_slot_empty(device, hash_core, lost, after):
+    lose_once(hash_core, lost, after)
+    assert store(device, "ed25519", 1) == Status.FAULT
+    assert not full_slots(hash_core)
     assert hash_core.is_clean
+
+
+def test_a_store_that_fails_leaves_a_full_slot_full(device, hash_core):
+    store(device, "ed25519", 1)
+    lose_once(hash_core, regmap.COMMAND, HashCommand.LOAD_SIGNING_KEY)
+    assert store(device, "ed25519", 1, OTHER) == Status.FAULT
+    assert use(device, "ed25519", keyed(device, "ed25519", "open", 1)) == expected(
+        device, "ed25519"
+    )
+
+
+@pytest.mark.parametrize(
+    ("scheme", "load"),
+    [("x25519", HashCommand.LOAD_EXCHANGE_KEY), ("ed25519", HashCommand.LOAD_SIGNING_KEY)],
+)
+def test_a_reset_before_the_load_does_not_pass_off_the_zero_key(device, hash_core, scheme, load):
+    hash_core.reset_before(load)
+    assert store(device, scheme, 0) == Status.FAULT
+    assert not full_slots(hash_core)
+    zero = bytes(32)
+    assert use(device, scheme, store(device, scheme, 0, zero)) == expected(device, scheme, zero)
+
+
+def test_an_erasure_that_meets_another_slot_is_a_fault(device, hash_core):
+    store(device, "ed25519", 1)
+    other = store(device, "ed25519", 0)
+    lose_once(hash_core, regmap.KEY_OPTIONS, None)
+    assert device.call("erase_slot", 1) == Status.FAULT
+    assert full_slots(hash_core) == {1}
+    assert device.output("ed25519_public_key", 32, other) == Status.BAD_SLOT
+
+
+@pytest.mark.parametrize("mishap", ["reset", "lost command"])
+def test_an_opening_that_fails_disowns_the_old_object(device, hash_core, mishap):
+    key = store(device, "ed25519", 0)
+    if mishap == "reset":
+        hash_core.reset_before(HashCommand.KEY_PUBLIC)
+    else:
+        lose_once(hash_core, regmap.COMMAND, None)
+    failure = Status.BAD_SLOT if mishap == "reset" else Status.FAULT
+    assert keyed(device, "ed25519", "open", 0) == failure
+    assert device.output("ed25519_public_key", 32, key) == Status.BAD_SLOT

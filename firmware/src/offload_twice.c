@@ -1,0 +1,40 @@
+/* Hashing on the core under protection. A flip in a hash could have a forged message accepted, so
+ * each trip is made twice, with a wipe between. */
+#include "offload.h"
+
+static octa_status absorb(octa_device *device, octa_sha512_state *state, const void *piece,
+                          size_t size)
+{
+    octa_sha512_state twin;
+    memcpy(&twin, state, sizeof twin);
+    octa_status status = octa_offload.absorb(device, &twin, piece, size);
+    if (status == OCTA_OK) {
+        status = octa_offload.absorb(device, state, piece, size);
+    }
+    if (status == OCTA_OK &&
+        !octa_equal((const uint8_t *)twin.chain, (const uint8_t *)state->chain, sizeof twin.chain)) {
+        status = OCTA_FAULT;
+    }
+    octa_wipe(&twin, sizeof twin);
+    return status;
+}
+
+static octa_status end(octa_device *device, const octa_sha512_state *state, const void *piece,
+                       size_t size, uint8_t *output, octa_hash_use use)
+{
+    uint8_t first[OCTA_SHA512_SIZE]; /* `output` may overlap the piece */
+    const octa_hash_use wiping = use == OCTA_PUBLIC_SCALAR ? OCTA_SECRET_SCALAR : use;
+    octa_status status = octa_offload.end(device, state, piece, size, first, wiping);
+    if (status == OCTA_OK) {
+        status = octa_offload.end(device, state, piece, size, output, wiping);
+    }
+    if (status == OCTA_OK &&
+        !octa_equal(first, output, use <= OCTA_DIGEST ? OCTA_SHA512_SIZE : OCTA_BYTES)) {
+        status = OCTA_FAULT;
+    }
+    octa_wipe(first, sizeof first);
+    return status;
+}
+
+/* Protection computes S on the CPU. */
+const struct octa_offload octa_offload_twice = {absorb, end, NULL};
