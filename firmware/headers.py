@@ -74,6 +74,9 @@ def _registers() -> Iterator[str]:
             yield define(f"{name}_shift", f"{field.offset}U")
             for code in field.codes or ():
                 yield define(f"{name}_{code.name}", f"{code.value}U /* {code.description} */")
+    yield "\n/* Other names for two commands. */"
+    for code, name in regmap.NAMES_FOR_25519.items():
+        yield define(f"command_code_{name}", f"OCTA_COMMAND_CODE_{code.name}")
 
 
 def _sha512_constants() -> Iterator[str]:

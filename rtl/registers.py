@@ -145,7 +145,7 @@ class RegisterBlock(wiring.Component):
             m.d.sync += status[name].eq((status[name] | refused) & ~(starts | aborts))
 
         silent = Signal(init=1)  # reset wipes too, but reports nothing
-        outcome = Signal(range(len(self._map.outcomes)))
+        outcome = Signal(range(max(self._map.outcomes) + 1))
         # An idle engine is in reset anyway, and operands that are being written must survive.
         fault = Signal()
         stops = aborts | self.engine_was_reset & busy | fault

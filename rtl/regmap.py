@@ -36,8 +36,8 @@ class Code(IntEnum):
 
 class Command(Code):
     EXCHANGE = 1, "`result` = `scalar` * `point` on the Montgomery curve, clamped as in RFC 7748."
-    BASE_MULTIPLY = 2, "`result` = `scalar` * B, encoded. No clamping."
-    POINT_MULTIPLY = 3, "`result` = `scalar` * `point`, encoded. No clamping."
+    BASE_MULTIPLY = 2, "`result` = `scalar` * B, encoded. No clamping; bits above p's are ignored."
+    POINT_MULTIPLY = 3, "`result` = `scalar` * `point`, encoded. The scalar is read likewise."
     VERIFY = (
         4,
         (
@@ -51,6 +51,15 @@ class Command(Code):
     PROTECTED_EXCHANGE = 6, "`EXCHANGE`, with the countermeasures that need the random operands."
     PROTECTED_BASE_MULTIPLY = 7, "`BASE_MULTIPLY`, likewise."
     PROTECTED_POINT_MULTIPLY = 8, "`POINT_MULTIPLY`, likewise."
+
+    X25519 = EXCHANGE
+    PROTECTED_X25519 = PROTECTED_EXCHANGE
+
+
+# The C header has both names, and a 25519 core's SVD has these.
+NAMES_FOR_25519: dict[Code, str] = {
+    code: name for name, code in Command.__members__.items() if name != code.name
+}
 
 
 class HashCommand(Code):
@@ -168,7 +177,7 @@ VERSION = Register(
     "read",
     f"Version of this map, {VERSION_MAJOR}.{VERSION_MINOR}.",
     (
-        BitField("minor", 0, 16, "Rises when the map grows."),
+        BitField("minor", 0, 16, "Rises when a build's map grows. Options show in `capabilities`."),
         BitField("major", 16, 16, "A driver must refuse a major version that it doesn't know."),
     ),
 )
@@ -334,7 +343,7 @@ KEY_STATUS = Register(
 )
 _SAVED = "Only ever of public data. Ignores writes and reads as zero while busy; a wipe clears it."
 HASH_BLOCKS = Register(
-    "hash_blocks", 0x03C, "read-write", f"The 128-byte blocks that a paused hash took. {_SAVED}"
+    "hash_blocks", 0x03C, "read-write", f"The whole 128-byte blocks of the message. {_SAVED}"
 )
 HASH_STATE = Register(
     "hash_state",
@@ -404,7 +413,9 @@ class RegisterMap:
 
     @property
     def outcomes(self) -> tuple[Code, ...]:
-        return (*Outcome, *HashOutcome) if self.with_hash else tuple(Outcome)
+        if isinstance(self.curve, EdwardsCurve):
+            return (*Outcome, *HashOutcome) if self.with_hash else tuple(Outcome)
+        return tuple(o for o in Outcome if o not in (Outcome.BAD_POINT, Outcome.BAD_SIGNATURE))
 
     @property
     def registers(self) -> tuple[Register, ...]:
@@ -413,10 +424,9 @@ class RegisterMap:
 
     def sized(self, register: Register) -> Register:
         """Return `register` with the length, the fields and the codes that it has in this build."""
-        if self.with_hash:
-            codes: dict[object, tuple[Code, ...]] = {Command: self.commands, Outcome: self.outcomes}
-            fields = [replace(f, codes=codes.get(f.codes, f.codes)) for f in register.fields]
-            fields += _HASH_FIELDS.get(register, ())
-            return replace(register, fields=tuple(sorted(fields, key=lambda field: field.offset)))
-        is_long = register in (RESULT, *OPERANDS)
-        return replace(register, words=self.operand_words) if is_long else register
+        if register in (RESULT, *OPERANDS):
+            return replace(register, words=self.operand_words)
+        codes: dict[object, tuple[Code, ...]] = {Command: self.commands, Outcome: self.outcomes}
+        fields = [replace(f, codes=codes.get(f.codes, f.codes)) for f in register.fields]
+        fields += _HASH_FIELDS.get(register, ()) if self.with_hash else ()
+        return replace(register, fields=tuple(sorted(fields, key=lambda field: field.offset)))

@@ -31,7 +31,8 @@ _CURVES = """\
 
 A core has one curve. It sets the length of the operands and of the result, and the commands that \
 the core knows. Pad a shorter string with zeros. A scalar, a u coordinate or a random operand is \
-read up to the bits of p; an encoded point, and the scalars of `VERIFY`, are read whole."""
+read up to the bits of p; an encoded point, and the scalars of `VERIFY`, are read whole. \
+For 25519, `EXCHANGE` and `PROTECTED_EXCHANGE` are also named `X25519` and `PROTECTED_X25519`."""
 
 _MARK = " †"
 _OPTION = f"""\
@@ -44,7 +45,7 @@ _EVERY_MAP = (*map(RegisterMap, CURVES.values()), RegisterMap(with_hash=True))
 
 def register_page(maps: Sequence[RegisterMap] = _EVERY_MAP) -> str:
     with_hash = any(each.with_hash for each in maps)
-    registers = RegisterMap(with_hash=with_hash).registers
+    registers = max(maps, key=lambda each: len(each.commands)).registers
     summary = _table(
         ("Offset", "Register", "Words", "Access"),
         (

@@ -130,7 +130,7 @@ class Probe:
             self._model.probe_read(regmap.RESULT.offset + index * _WORD_BYTES) << index * WORD_BITS
             for index in range(self._map.operand_words)
         )
-        return self._map.outcomes[self.status("outcome")], result
+        return {each.value: each for each in self._map.outcomes}[self.status("outcome")], result
 
     def find(self, ending: str) -> str:
         """Return the signer's signal of that name, whatever numbers Amaranth has added to it."""

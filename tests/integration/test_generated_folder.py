@@ -135,6 +135,21 @@ def test_the_svd_is_valid_and_has_the_map(folder):
     assert outcome.enumerated_values[0].enumerated_values[3].name == "BAD_SIGNATURE"
 
 
+def test_the_exchange_is_also_named_x25519(folder):
+    [peripheral] = SVDParser.for_xml_file(folder / "octacurve.svd").get_device().get_peripherals()
+    [command] = (each for each in peripheral.get_registers() if each.name == "COMMAND")
+    codes = command.get_fields()[0].enumerated_values[0].enumerated_values
+    assert {(code.name, code.value) for code in codes} >= {("X25519", 1), ("PROTECTED_X25519", 6)}
+    macros = run_tool("gcc", "-E", "-dM", folder / "driver/include/octacurve_registers.h")
+    assert "OCTA_COMMAND_CODE_X25519 OCTA_COMMAND_CODE_EXCHANGE" in macros
+    assert "OCTA_COMMAND_CODE_PROTECTED_X25519 OCTA_COMMAND_CODE_PROTECTED_EXCHANGE" in macros
+
+
+def test_the_drivers_objects_can_share_a_folder(folder):
+    names = [source.name for source in (folder / "driver").rglob("*.c")]
+    assert len(set(names)) == len(names) > 0
+
+
 @pytest.mark.parametrize(
     ("target", "options", "sign"), [("sim", ["--quick"], "PASS"), ("lint", [], "--lint-only")]
 )
