@@ -18,6 +18,8 @@ __all__ = [
 
 ROOT = Path(__file__).resolve().parent
 INCLUDE_DIRS = (ROOT / "include",)
+# Earlier versions wrote these. Left in place, they would be compiled with the rest.
+_RETIRED_FILES = ("src/ed25519.h", "src/ed25519_sign.c", "src/ed25519_verify.c")
 
 
 def library_sources(*, software: bool = True) -> list[Path]:
@@ -63,6 +65,8 @@ def driver_files(*, with_hash: bool = True) -> dict[str, str]:
 
 def write_driver(folder: Path, *, with_hash: bool) -> None:
     """Write `driver_files` under `folder`. Those that are right already keep their dates."""
+    for name in _RETIRED_FILES:
+        (folder / name).unlink(missing_ok=True)
     for name, text in driver_files(with_hash=with_hash).items():
         file, content = folder / name, text.encode()
         if not file.exists() or file.read_bytes() != content:
