@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -15,6 +15,13 @@ _STRAY = "unrecognized arguments: "
 
 
 class Parser(argparse.ArgumentParser):
+    def parse(self, arguments: Sequence[str]) -> argparse.Namespace:
+        """Like `parse_args`, but a stray argument points to the help of its own command."""
+        options, stray = self.parse_known_args(arguments)
+        if stray:
+            options.parser.error(_STRAY + " ".join(stray))
+        return options
+
     def error(self, message: str) -> NoReturn:
         """A key or a passphrase in the wrong place must not reach a log."""
         if message.startswith(_STRAY):
@@ -36,7 +43,7 @@ class Parser(argparse.ArgumentParser):
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
-        command.set_defaults(run=run)
+        command.set_defaults(run=run, parser=command)
         return command
 
     def add_choice(self, flag: str, choices: Collection[str], meaning: str) -> None:

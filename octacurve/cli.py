@@ -35,7 +35,7 @@ _CLOSED_PIPE = 141  # what a shell reports for a filter that SIGPIPE ends
 def run_command(arguments: Sequence[str]) -> int:
     """Return the exit status."""
     try:
-        options = _parser().parse_args(arguments)
+        options = _parser().parse(arguments)
         status: int = options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:

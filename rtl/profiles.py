@@ -78,3 +78,15 @@ def profile_for_digits(digits: int) -> Profile:
         raise ValueError(f"A core takes {DIGITS[0]} to {DIGITS[-1]} digits a clock, not {digits}.")
     like = PROFILES["compact" if digits < 3 else "fast"]
     return like if digits == like.digits else replace(like, name=f"digits{digits}", digits=digits)
+
+
+def most_digits(curve: str) -> int:
+    """Some fields fold too slowly for the last of `DIGITS`."""
+
+    def suits(digits: int) -> bool:
+        try:
+            return as_profile(profile_for_digits(digits), curve).plan.digits == digits
+        except ValueError:
+            return False
+
+    return max(filter(suits, DIGITS))

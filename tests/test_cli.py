@@ -168,7 +168,7 @@ def test_a_closed_pipe_ends_quietly(conversation):
         ("batch .", "cannot read .: Is a directory"),
         ("batch --path software", "add --on vexriscv"),
         ("batch --on z80", "invalid choice: 'z80'"),
-        ("batch --quick", "unrecognized arguments: --quick"),
+        ("batch --quick", "unrecognized arguments: --quick; see `octacurve batch --help`"),
         (f"sign key message {SECRET} hunter2 --pin=1234", "arguments: … --pin; see"),
         (f"keygen --scheme {SECRET} -o key", "invalid choice: '…'"),
         ("generate", "required: -o"),

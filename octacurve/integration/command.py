@@ -5,7 +5,7 @@ from pathlib import Path
 
 from octacurve.arguments import Parser, chosen_profile
 from octacurve.rtl.component import BUSES
-from octacurve.rtl.profiles import DIGITS, as_profile, profile_for_digits
+from octacurve.rtl.profiles import DIGITS, as_profile, most_digits, profile_for_digits
 from octacurve.rtl.regmap import MAP_BYTES
 from octacurve.sim.cache import progress
 from octacurve.sim.errors import UserError
@@ -28,7 +28,8 @@ def add_generate_command(parser: Parser) -> None:
         type=int,
         choices=DIGITS,
         metavar="N",
-        help=f"radix-8 digits a clock, {DIGITS[0]} to {DIGITS[-1]}; this overrides --profile",
+        help=f"radix-8 digits a clock, {DIGITS[0]} to {DIGITS[-1]}, or fewer for some curves; this"
+        " overrides --profile",
     )
     command.add_curve()
     command.add_hash()
@@ -67,6 +68,8 @@ def _base_address(text: str) -> int:
 def _generate(options: argparse.Namespace) -> int:
     profile = chosen_profile(options)
     if options.digits:
+        if options.digits > (most := most_digits(options.curve)):
+            raise UserError(f"--curve {options.curve} takes --digits {DIGITS[0]} to {most}")
         profile = as_profile(
             profile_for_digits(options.digits), options.curve, with_hash=options.hash
         )

@@ -24,9 +24,20 @@ def test_a_mote_folder_has_its_own_registers_a_warning_and_a_bench(tmp_path):
     assert ("RESULT[4]" in registers, "RESULT[5]" in registers) == (True, False)
     commands = registers["COMMAND"].get_fields()[0].enumerated_values[0].enumerated_values
     assert [each.name for each in commands] == ["EXCHANGE", "WIPE", "PROTECTED_EXCHANGE"]
-    assert "[`result`](#result) | 5 |" in (tmp_path / "octacurve_registers.md").read_text()
+    page = (tmp_path / "octacurve_registers.md").read_text()
+    assert "[`result`](#result) | 5 |" in page
+    assert "| `VERIFY` |" not in page
+    assert "BAD_SIGNATURE" not in page + (tmp_path / "octacurve.svd").read_text()
     assert "not interoperable with X25519" in (tmp_path / "octacurve.md").read_text()
     assert run_tool("iverilog", "-g2001", "octacurve_tb.v", "octacurve.v", cwd=tmp_path) == ""
+
+
+@pytest.mark.parametrize(("curve", "most"), [("448", 6), ("mote159", 5), ("mote191", 6)])
+def test_too_many_digits_for_a_curve_are_refused_with_the_limit(tmp_path, capsys, curve, most):
+    options = ["--curve", curve, "--digits", str(most + 1), "-o", str(tmp_path / "out")]
+    assert run_command(["generate", *options]) == 2
+    assert capsys.readouterr().err == f"octacurve: --curve {curve} takes --digits 1 to {most}\n"
+    assert not any(tmp_path.iterdir())
 
 
 @pytest.mark.full
