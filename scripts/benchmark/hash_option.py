@@ -90,7 +90,20 @@ def sections(figures: Figures, core: Results) -> dict[str, str]:
     rows.append(
         ("Driver on Cortex-M4, flash bytes", *[*figures["flash"].values()] * len(core.profiles))
     )
-    return {"hash": table(("", *builds), rows), "hash-bars": checks.table(bars(figures, core))}
+    return {
+        "hash": table(("", *builds), rows),
+        "hash-bars": checks.table(bars(figures, core)),
+        "headline-hash": _headline(figures["fast"], core.of("fast")),
+    }
+
+
+def _headline(build: Figures, plain: Figures) -> str:
+    cycles, added = build["call_cycles"], build[ECP5.name]["luts"] - plain[ECP5.name]["luts"]
+    return (
+        f"`--hash` adds {added:,} LUT4s to `fast`. On a VexRiscv, the whole C call then signs in"
+        f" {cycles['sign']:,} cycles, and verifies in {cycles['verify']:,} and {cycles['block']:,}"
+        " more for each 128 bytes."
+    )
 
 
 def _fmax(build: Figures) -> float:

@@ -64,7 +64,18 @@ def sections(figures: Figures, core: Results) -> dict[str, str]:
         "levels": table(heading, _rows(figures, core.profiles)) + ("" if is_current else _STALE),
         "levels-bars": checks.table(levels_bars.bars(figures)),
         "levels-448": _cores_for_448(figures, core.profiles),
+        "headline-448": _headline(figures, core.profiles),
     }
+
+
+def _headline(figures: Figures, profiles: Sequence[str]) -> str:
+    at = LEVELS.index(CURVE448)
+    columns = costs(figures, profiles)
+    cores = (
+        f"{columns[name][at][0]:,} cycles in {columns[name][at][2]:,} LUT4s with `{name}`"
+        for name in profiles
+    )
+    return f"With `--curve 448`, X448 takes {', or '.join(cores)}."
 
 
 def _rows(figures: Figures, profiles: Sequence[str]) -> Iterator[Sequence[object]]:
