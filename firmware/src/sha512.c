@@ -60,7 +60,6 @@ void octa_hash_end(octa_sha512_state *state, uint8_t digest[OCTA_SHA512_SIZE])
     for (size_t i = 0; i < 8; i++) {
         store_big_endian(digest + 8 * i, state->chain[i]);
     }
-    octa_wipe(state, sizeof *state);
 }
 
 OCTA_NOINLINE void octa_hash(uint8_t digest[OCTA_SHA512_SIZE], const void *message, size_t size)
@@ -123,8 +122,7 @@ octa_status octa_sha512_final(octa_device *device, uint8_t digest[OCTA_SHA512_SI
         status = OCTA_OFFLOAD(device, end, state, NULL, 0, digest, OCTA_PLAIN_DIGEST);
         if (status == OCTA_BUSY) {
             octa_hash_end(state, digest);
-            octa_wipe_stack();
-            return OCTA_OK;
+            status = OCTA_OK;
         }
         octa_wipe_stack();
     }

@@ -15,7 +15,7 @@ static inline size_t octa_hash_buffered(const octa_sha512_state *state)
 void octa_hash_begin(octa_sha512_state *state);
 void octa_hash_absorb(octa_sha512_state *state, const void *piece, size_t size);
 
-/* Wipes the state. */
+/* The state is spent, and still holds the digest. */
 void octa_hash_end(octa_sha512_state *state, uint8_t digest[OCTA_SHA512_SIZE]);
 
 void octa_hash(uint8_t digest[OCTA_SHA512_SIZE], const void *message, size_t size);

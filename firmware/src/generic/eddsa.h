@@ -8,7 +8,7 @@
  *   DOMAIN            the string that keeps variants and contexts apart
  *   PURE_HAS_DOMAIN   whether OCTA_PURE is hashed with it too
  *   hash_state, hash_begin(state), hash_absorb(state, piece, size)
- *   hash_end(state, digest, size), which wipes the state. `size` is 2 * SIZE or PREHASH_SIZE
+ *   hash_end(state, digest, size), which need not wipe the state. `size` is 2 * SIZE or PREHASH_SIZE
  *   hash(digest, size, message, message_size), which has a frame of its own
  *   scalar_clamp, scalar_reduce and scalar_multiply_add, as in scalar.h
  * And if a core can do more than the curve's arithmetic, as in offload.h:
