@@ -52,6 +52,7 @@ def test_the_hash_option_at_any_alignment(variant, hash_core):
     library, rng = EmulatedLibrary(*variant), random.Random(8)
     device, key, seed = Device(library, hash_core), library.new("key"), rng.randbytes(32)
     device.call("ed25519_store_key", key, 0, seed)
+    hash_core.take_commands()
     for by in range(4):
         for size in (0, 1, 4, 35, 128, 1011, 1012, 1300):
             message, digest = rng.randbytes(size), library.new(67).part(by, 64)
