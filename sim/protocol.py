@@ -83,6 +83,7 @@ def encode_request(
     *,
     in_software: bool,
     protect: bool = False,
+    in_slot: bool = False,
     prehash_here: bool = False,
 ) -> bytes:
     """With `prehash_here`, a ph signature sends only the digest, so its message has no limit."""
@@ -120,7 +121,8 @@ def encode_request(
     flags, room = in_software | protect << 1, _key_room(curve)
     head = _REQUEST_HEAD.pack(operation, flags, variant, len(context), len(message))
     operands = key.ljust(room, b"\0") + operand.ljust(2 * room, b"\0")
-    random = secrets.token_bytes(8 * room * protect)  # the firmware has no source of its own
+    draws = (12 if in_slot else 8) * protect  # the firmware has no source of its own
+    random = secrets.token_bytes(draws * room)
     return head + operands + message + context + random
 
 

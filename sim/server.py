@@ -52,14 +52,15 @@ class ServerTarget(ABC):
 
     def run(self, request: Request) -> Answer:
         limit, sequence = self.max_message_bytes, next(self._sequence)
+        in_slot = self._profile.with_hash and not self._in_software
         encoded = protocol.encode_request(
-            request, limit, in_software=self._in_software, protect=self._protect
+            request, limit, in_software=self._in_software, protect=self._protect, in_slot=in_slot
         )
         frame = protocol.frame_request(encoded, sequence)
         curve = request.curve
         if curve not in self._machines:
             flags = [f"-DMAX_MESSAGE_SIZE={limit}U", protocol.curve_flag(curve)]
-            flags += ["-DKEYS_IN_SLOT=0U"] * (self._profile.with_hash and not self._in_software)
+            flags += ["-DKEYS_IN_SLOT=0U"] * in_slot
             self._machines[curve] = self._boot(profile_for(curve, self._profile), flags)
         try:
             # A simulated line loses nothing, so there is nothing to try again.

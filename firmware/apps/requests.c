@@ -16,8 +16,14 @@
 
 #define IN_SOFTWARE 1U
 #define PROTECTED 2U
-#define RANDOM_SIZE (8U * CURVE_KEY_ROOM) /* the host's random bytes end a protected request */
-#define SHORT_OUTPUT_SIZE 64U             /* of a reply to anything but a call on this curve */
+#define SHORT_OUTPUT_SIZE 64U /* of a reply to anything but a call on this curve */
+
+/* The host's random bytes end a protected request. Storing a key takes two more passes. */
+#ifdef KEYS_IN_SLOT
+#define RANDOM_SIZE (12U * CURVE_KEY_ROOM)
+#else
+#define RANDOM_SIZE (8U * CURVE_KEY_ROOM)
+#endif
 
 /* An operation is one of these, plus 16 for each step of its curve's code beyond 25519's. */
 enum kind { DESCRIBE, EXCHANGE, PUBLIC_KEY, MULTIPLY, SIGN, VERIFY };
