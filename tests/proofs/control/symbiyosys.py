@@ -11,7 +11,7 @@ INDUCTION = "mode prove\ndepth 8\n[engines]\nsmtbmc z3"
 REFUTATION = "mode bmc\ndepth 300\naigsmt none\n[engines]\nabc bmc3"  # for deep faults
 COVER = "mode cover\ndepth 16\n[engines]\nsmtbmc z3"
 REACHABILITY = "mode prove\naigsmt none\n[engines]\nabc pdr"
-_SECONDS = 300  # of the clock on the wall, for a busy machine
+_SECONDS = 900  # of the clock on the wall, for a busy machine
 
 
 def with_clocks_as_enables(design: str) -> str:

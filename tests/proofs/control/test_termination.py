@@ -1,25 +1,23 @@
 """Every command ends: its table does, the sequencer follows that, and the registers go idle."""
 
-from unittest import mock
-
 import pytest
 from amaranth.back import verilog
-from amaranth.hdl import Module, Signal
-from amaranth.lib import wiring
-from amaranth.lib.wiring import In, Out
 from builds import EVERY_BUILD, HASH_BUILDS, SAMPLE, builds
+from conduct import WAIT_CYCLES, check_conduct, widths
 from rtl_plants import Plant, planted
 from state_table import TableError, decode, explore
-from symbiyosys import INDUCTION, REACHABILITY, REFUTATION, failures, with_clocks_as_enables
+from symbiyosys import INDUCTION, REFUTATION, failures
 
-from octacurve.rtl import core
 from octacurve.rtl.commands import compile_commands
 from octacurve.rtl.microcode.hazards import FETCH_CYCLES
 from octacurve.rtl.microcode.isa import Opcode
 from octacurve.rtl.profiles import PROFILES
 from octacurve.rtl.registers import RegisterBlock
-from octacurve.rtl.regmap import WORD_BITS, Command, Outcome
+from octacurve.rtl.regmap import Command, Outcome
 from octacurve.rtl.sequencer import Sequencer
+from octacurve.rtl.signer.conductor import Conductor
+from octacurve.rtl.signer.mover import Mover
+from octacurve.rtl.signer.unit import Signer
 
 full = pytest.mark.full
 COMPACT = PROFILES["compact"]
@@ -27,7 +25,6 @@ LONGEST_COMMAND = {"fast": 160_000, "compact": 550_000}  # cycles of the engine
 LONGEST_COMMAND |= {"fast-448": 410_000, "compact-448": 1_600_000}
 # The register block sees only the curve: the mailbox's size, and which commands there are.
 REGISTER_BLOCKS = ("compact", "compact-448", "compact-mote223")
-WAIT_CYCLES = {"sync": 3, "core": 20}  # of the bus, by the engine's domain
 
 
 @pytest.mark.parametrize(
@@ -113,67 +110,11 @@ def test_a_broken_sequencer_is_refuted(tmp_path, plant, caught_by):
         assert caught_by in check_sequencer(tmp_path, COMPACT, REFUTATION)
 
 
-class AnyEngine(wiring.Component):
-    """What the sequencer's proof leaves open is an input: when it `ends`, and its `verdict`."""
-
-    def __init__(self, register_map):
-        super().__init__(
-            {
-                "entry": In(range(max(register_map.commands))),
-                "finished": Out(1),
-                "outcome": Out(range(len(Outcome))),
-                "operand_address": Out(range(register_map.mailbox_words)),
-                "operand": In(WORD_BITS),
-                "result_address": Out(range(register_map.slot_words)),
-                "result": Out(WORD_BITS),
-                "result_valid": Out(1),
-            }
-        )
-        self.ends, self.started = Signal(name="ends"), Signal(name="started")
-        self.verdict = Signal.like(self.outcome, name="verdict")
-        self.taken = Signal.like(self.entry, name="taken", reset_less=True)
-
-    def elaborate(self, platform):
-        m = Module()
-        m.d.comb += self.outcome.eq(self.verdict)
-        m.d.sync += [self.started.eq(1), self.finished.eq(self.finished | self.started & self.ends)]
-        with m.If(~self.started):
-            m.d.sync += self.taken.eq(self.entry)
-        return m
-
-
-def widths(profile):
-    register_map = profile.register_map
-    return {
-        "MAILBOX_BITS": (register_map.mailbox_words - 1).bit_length(),
-        "CODE_BITS": max(register_map.commands).bit_length(),
-    }
-
-
-def check_conduct(folder, domain, method=REACHABILITY, profile=COMPACT):
-    engine, top = AnyEngine(profile.register_map), core.Core(profile, domain)
-    ports = [signal for *_, signal in top.signature.flatten(top)]
-    ports += [engine.ends, engine.verdict, engine.started, engine.finished, engine.taken]
-    with mock.patch.object(core, "Engine", return_value=engine):
-        design = verilog.convert(top, name="dut", ports=ports, emit_src=False)
-    return failures(
-        folder,
-        with_clocks_as_enables(design),
-        "conduct",
-        method,
-        FAULT=Outcome.FAULT,
-        WIPE_ENTRY=Command.WIPE - 1,
-        WAIT_CYCLES=WAIT_CYCLES[domain],
-        **widths(profile),
-        **({"OWN_CLOCK": 1} if domain != "sync" else {}),
-    )
-
-
 @full
 @pytest.mark.parametrize("domain", WAIT_CYCLES)
 @pytest.mark.parametrize("profile", builds(REGISTER_BLOCKS))
 def test_the_core_goes_idle_soon_and_only_after_its_run(tmp_path, profile, domain):
-    assert check_conduct(tmp_path, domain, profile=profile) == set()
+    assert check_conduct(tmp_path, profile, domain) == set()
 
 
 @full
@@ -209,8 +150,41 @@ def test_the_core_goes_idle_soon_and_only_after_its_run(tmp_path, profile, domai
     ids=str,
 )
 def test_a_broken_register_block_is_refuted(tmp_path, domain, plant, caught_by):
-    with planted(plant):
-        assert caught_by in check_conduct(tmp_path, domain, REFUTATION)
+    assert caught_by in check_conduct(tmp_path, COMPACT, domain, REFUTATION, [plant])
+
+
+@full
+def test_so_does_the_core_with_the_hash_option_and_it_raises_no_false_alarm(tmp_path):
+    assert check_conduct(tmp_path, HASH_BUILDS["compact-hash"], "sync") == set()
+
+
+@full
+@pytest.mark.parametrize(
+    ("plant", "caught_by"),
+    [
+        (
+            Plant("script_never_ends", Conductor.elaborate, "self.running.eq(0)", "[]"),
+            "waits_are_short",
+        ),
+        (
+            Plant("engine_stays_held", Signer.elaborate, "mover.finished & step.releases", "0"),
+            "waits_are_short",
+        ),
+        (
+            Plant("step_repeats", Conductor.elaborate, "go_to(address + 1)", "go_to(address)"),
+            "no_step_repeats",
+        ),
+        (Plant("move_never_ends", Mover.elaborate, "is_last | step.pads", "0"), "no_word_repeats"),
+        (
+            Plant("wrong_parity", Conductor.elaborate, "Value.cast(target).xor()", "0"),
+            "no_false_alarm",
+        ),
+    ],
+    ids=str,
+)
+def test_a_broken_signer_is_refuted(tmp_path, plant, caught_by):
+    profile = HASH_BUILDS["compact-hash"]
+    assert caught_by in check_conduct(tmp_path, profile, "sync", REFUTATION, [plant])
 
 
 def check_alarm(folder, profile=COMPACT):

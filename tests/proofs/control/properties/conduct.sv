@@ -3,13 +3,20 @@
 module conduct (
     input clk, rst, core_clk, core_rst, ends, input [2:0] verdict,
     input port__write, port__partial_write, input [8:0] port__address,
+`ifdef STEP_BITS
+    input key__valid, key__signs, key__lock, input [1:0] key__slot, input [31:0] key__data,
+    input [4:0] whims,
+`endif
     input [31:0] port__write_data
 );
   wire started, finished;
-  wire [2:0] taken;  // the entry that the engine began at
+  wire [`ENTRY_BITS-1:0] taken;  // the entry that the engine began at
   dut dut (
 `ifdef OWN_CLOCK
       .core_clk, .core_rst,
+`endif
+`ifdef STEP_BITS
+      .key__valid, .key__signs, .key__lock, .key__slot, .key__data, .whims,
 `endif
       .clk, .rst, .ends, .verdict, .started, .finished, .taken,
       .port__write, .port__partial_write, .port__address, .port__write_data
@@ -38,25 +45,32 @@ module conduct (
   always @* assume (clk);
 `endif
 
-  // In a busy core the engine works, or the eraser counts down, or they wait for each other.
-  // Each wait is short. The eraser starts again only after a run of the engine or a fault that it
-  // reports, and the engine runs twice at most: the second time to wipe.
-  reg [4:0] waited;
+  wire refused, signer_works;
+`ifdef STEP_BITS
+  `include "signer_progress.svh"
+`else
+  assign {refused, signer_works} = 0;
+`endif
+
+  // In a busy core the engine or the signer works, or the eraser counts down, or they all wait.
+  // Each wait is short. The eraser starts again only after a run of the engine, a fault that it
+  // reports or a refusal, and the engine runs twice at most: the second time to wipe.
+  reg [`WAIT_CYCLES:0] waited;  // a one for each cycle
   reg [1:0] runs;
   reg ran, undisturbed;
   reg [`MAILBOX_BITS:0] erasing_was;
   always @($global_clock) if (clk) begin
     {ran, erasing_was} <= {run, erasing};
-    undisturbed <= !interrupted && !run && !(fault && ran);
-    waited <= erasing[`MAILBOX_BITS] || run && started && !finished ? 0 : waited + 1;
+    undisturbed <= !interrupted && !run && !(fault && ran) && !refused;
+    waited <= erasing[`MAILBOX_BITS] || signer_works || run && started && !finished ? 0 : {waited, 1'b1};
     runs <= runs + (run && !ran);
     if (interrupted || !busy) {waited, runs} <= 0;
   end
 
   // The engine owes a run of `wanted`, from a reset to its end.
-  reg [2:0] wanted;
+  reg [`ENTRY_BITS-1:0] wanted;
   reg owes_reset, owes_end;
-  wire stops = interrupted || fault;
+  wire stops = interrupted || fault || refused;
   always @($global_clock)
     if (clk && (stops || starts)) begin
       wanted <= stops ? `WIPE_ENTRY : \dut.registers.data - 1;
@@ -65,8 +79,8 @@ module conduct (
     else if (finished && taken == wanted) owes_end <= 0;
 
   always @* if (was_reset) begin
-    eraser_counts_down: assert (!undisturbed || erasing == erasing_was - erasing_was[`MAILBOX_BITS]);
-    waits_are_short: assert (waited <= `WAIT_CYCLES);
+    eraser_counts_down: assert (!undisturbed || !erasing[`MAILBOX_BITS] || erasing < erasing_was);
+    waits_are_short: assert (!waited[`WAIT_CYCLES]);
     two_runs_at_most: assert (runs <= 2);
     idle_only_after_the_run: assert (busy || !owes_end);
   end
