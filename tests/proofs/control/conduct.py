@@ -116,7 +116,7 @@ def check_conduct(folder, profile, domain, method=REACHABILITY, plants=()):
     with (
         planted(_RETIMED, *plants),
         mock.patch.object(core, "Engine", return_value=engine),
-        mock.patch.object(unit, "Hasher", lambda: AnyHasher(whims)),
+        mock.patch.object(unit, "Hasher", side_effect=lambda: AnyHasher(whims)),
     ):
         design = verilog.convert(top, name="dut", ports=ports, emit_src=False)
     return failures(
