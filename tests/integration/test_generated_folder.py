@@ -48,6 +48,7 @@ def run_icarus(folder, tmp_path, name, edit, *plusargs):
     return run_tool("vvp", "bench", *plusargs, cwd=tmp_path)
 
 
+@pytest.mark.usage
 @pytest.mark.parametrize("vectors", [1, pytest.param(4, marks=pytest.mark.full)])
 @pytest.mark.parametrize("name", CORES)
 def test_in_four_states_the_bench_passes_from_an_unknown_state(folder, tmp_path, name, vectors):
@@ -56,6 +57,7 @@ def test_in_four_states_the_bench_passes_from_an_unknown_state(folder, tmp_path,
     assert (report.count(": right"), report.count("PASS")) == (vectors, 1)
 
 
+@pytest.mark.usage
 @pytest.mark.parametrize(
     "name", ["twin", *(pytest.param(n, marks=pytest.mark.full) for n in CORES if n != "twin")]
 )
@@ -70,6 +72,7 @@ def test_the_bench_passes_from_random_states(folder, tmp_path, name):
         assert "PASS" in run_program(*bench, "+quick", f"+verilator+seed+{seed}")
 
 
+@pytest.mark.usage
 def test_the_bench_fails_on_a_broken_core(folder, tmp_path):
     def spoil_the_operands(verilog):
         return verilog.replace("write_data(wb_dat_i)", "write_data(wb_dat_i & 32'h7fffffff)")
@@ -78,6 +81,7 @@ def test_the_bench_fails_on_a_broken_core(folder, tmp_path):
         run_icarus(folder, tmp_path, "octacurve", spoil_the_operands, "+quick")
 
 
+@pytest.mark.usage
 def test_the_cores_compile_together_through_their_templates(folder, tmp_path):
     instances = "".join((folder / f"{name}.veo").read_text() for name in CORES)
     (tmp_path / "top.v").write_text(f"`timescale 1ns / 1ps\nmodule top;\n{instances}endmodule\n")
@@ -150,6 +154,7 @@ def test_the_drivers_objects_can_share_a_folder(folder):
     assert len(set(names)) == len(names) > 0
 
 
+@pytest.mark.usage
 @pytest.mark.parametrize(
     ("target", "options", "sign"), [("sim", ["--quick"], "PASS"), ("lint", [], "--lint-only")]
 )
