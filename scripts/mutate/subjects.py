@@ -82,10 +82,21 @@ _RTL_STAGES = {
 }
 
 _C = "tests/firmware/test_c_"
+_OTHER_CURVES = tuple(
+    f"{_C}{name}.py"
+    for name in ("curve_answers", "curve_arguments", "curve_protection", "wrong_curve")
+)
 _C_STAGES = {
     "kernel_assembly.c assembly.h cpu.h": (f"{_C}cpus.py known",),
     "driver.c job.*": (f"{_C}driver.py not disturbance",),
     "protect* random.* *check* blind*": (f"{_C}protection.py", f"{_C}randomised.py not boundaries"),
+    "slot*": (f"{_C}slots.py",),
+    "offload* visit.*": (f"{_C}offload.py", f"{_C}slots.py", f"{_C}cpus.py hash_option"),
+    "keccak.c shake256.*": (f"{_C}shake256.py",),
+    "scalar_448.*": (f"{_C}arithmetic.py ed448 and host",),
+    "curve448/software*": (f"{_C}field_448.py", f"{_C}software_448.py"),
+    "mote/software*": (f"{_C}mote_field.py", f"{_C}mote_software.py"),
+    "curve448/* mote/*": _OTHER_CURVES,
     "*": (f"{_C}answers.py known or ready or own or pieces or overlap", f"{_C}arguments.py"),
     "scalar.* words.* field.* kernel*": (f"{_C}arithmetic.py host",),
     "sha512*": (f"{_C}answers.py sha512", f"{_C}cpus.py sha512"),
@@ -103,6 +114,9 @@ _C_STAGES = {
         f"{_C}fallback.py",
         f"{_C}driver.py not disturbance",
     ),
+    "generic/* driver.* protect.c sha512.c job.c x25519.c": (f"{_C}offload.py", f"{_C}slots.py"),
+    "generic/* driver.* protect.c random* scheme.* words.* software/*.h": _OTHER_CURVES,
+    "software/*.h": (f"{_C}software_448.py",),
 }
 
 SUBJECTS = {
