@@ -13,6 +13,7 @@ ADDED_TESTS = (
     "tests/firmware/test_c_alignment.py",
     "tests/firmware/test_c_error_flags.py",
     "tests/firmware/test_c_started_jobs.py",
+    "tests/firmware/test_c_transport.py",
     "tests/test_address_masks.py",
     "tests/test_collapsed_point.py",
     "tests/test_signature.py",
@@ -102,7 +103,7 @@ _C_STAGES = {
     "sha512*": (f"{_C}answers.py sha512", f"{_C}cpus.py sha512"),
     "base_multiply.c verify.c point.*": (f"{_C}recoding.py",),
     "scalar.*": (f"{_C}arithmetic.py scalar and rv32im",),
-    "secret.*": (f"{_C}alignment.py",),
+    "secret.* driver.c visit.c": (f"{_C}alignment.py", f"{_C}transport.py"),
     "driver.c": (f"{_C}error_flags.py",),
     "eddsa_sign.h": (f"{_C}started_jobs.py",),
     "verify.c": (f"{_C}answers.py boundaries and verify",),
@@ -117,6 +118,9 @@ _C_STAGES = {
     "generic/* driver.* protect.c sha512.c job.c x25519.c": (f"{_C}offload.py", f"{_C}slots.py"),
     "generic/* driver.* protect.c random* scheme.* words.* software/*.h": _OTHER_CURVES,
     "software/*.h": (f"{_C}software_448.py",),
+    "shake256.c software_commands.c mote/software.c": (
+        f"{_C}builds.py software_of_another_curve and not full",
+    ),
 }
 
 SUBJECTS = {

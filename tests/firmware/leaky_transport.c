@@ -26,7 +26,8 @@ static uint32_t read_word(void *context, uint32_t offset)
     case OCTA_REG_VERSION:
         return OCTA_MAP_MAJOR << OCTA_VERSION_MAJOR_SHIFT;
     case OCTA_REG_CAPABILITIES:
-        return OCTA_CAPABILITIES_CURVE_CURVE25519;
+        return OCTA_CAPABILITIES_CURVE_CURVE25519 | OCTA_CAPABILITIES_HASH_MASK |
+               1U << OCTA_CAPABILITIES_KEY_SLOTS_SHIFT;
     case OCTA_REG_STATUS:
         return status;
     default:
@@ -40,6 +41,8 @@ static void write_word(void *context, uint32_t offset, uint32_t value)
     transfer(value);
     if (offset == OCTA_REG_ABORT) {
         status = OCTA_STATUS_DONE_MASK | OCTA_STATUS_OUTCOME_ABORTED << OCTA_STATUS_OUTCOME_SHIFT;
+    } else if (offset == OCTA_REG_COMMAND && value == OCTA_COMMAND_CODE_LOAD_EXCHANGE_KEY) {
+        status = OCTA_STATUS_DONE_MASK | OCTA_STATUS_OUTCOME_BAD_SLOT << OCTA_STATUS_OUTCOME_SHIFT;
     } else if (offset == OCTA_REG_COMMAND) {
         status = OCTA_STATUS_DONE_MASK;
     }
@@ -66,7 +69,8 @@ APART static int is_secret_on_the_stack(void)
     return found;
 }
 
-/* With the argument "protected", the device is protected. */
+/* With the argument "protected", the device is protected. With "slot", a store follows, which the
+ * core refuses. */
 int main(int count, char **arguments)
 {
     uint8_t draws = 0;
@@ -88,6 +92,10 @@ int main(int count, char **arguments)
     octa_x25519_start(&device, &job, bytes, &key, peer);
     const int started = is_secret_on_the_stack();
     const octa_status result = octa_finish(&job);
+    if (count > 1 && strcmp(arguments[1], "slot") == 0 &&
+        octa_x25519_store_key(&device, &key, 0, bytes) != OCTA_BAD_SLOT) {
+        return 1;
+    }
     const int finished = is_secret_on_the_stack();
     printf("transport alone %d, after start %d, after finish %d\n", alone, started, finished);
     return result != OCTA_OK;

@@ -1,5 +1,7 @@
 """No access is misaligned. VexRiscv traps on one, but Unicorn and the host let it pass."""
 
+import hashlib
+
 import pytest
 import unicorn
 from c_library import NULL, Device, Status
@@ -44,4 +46,14 @@ def test_the_driver_on_operands_at_odd_addresses(curve):
         assert device.call("ed448_sign", signature, key, message, 1, NULL) == Status.OK
         assert signature.read() == SIGNATURE
         assert device.call("ed448_verify", signature, odd(PUBLIC), message, 1, NULL) == Status.OK
+    assert library.misaligned == []
+
+
+@pytest.mark.parametrize("offset", range(4))
+def test_the_hash_option_on_buffers_at_any_offset(hash_core, offset):
+    library, message = AlignedLibrary(), bytes(range(70))
+    device, buffer = Device(library, hash_core), library.new(74).part(offset, 70).write(message)
+    assert device.call("sha512", buffer, buffer, 70) == Status.OK
+    assert buffer.read()[:64] == hashlib.sha512(message).digest()
+    assert hash_core.take_commands() == "HASH"
     assert library.misaligned == []

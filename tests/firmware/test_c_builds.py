@@ -3,7 +3,6 @@
 import hashlib
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 from c_library import NULL, WARNINGS, Device, Library, Status, include_flags
@@ -234,16 +233,3 @@ def test_nor_does_the_driver_leave_a_trace_on_another_curve(variant, curve, prot
 def test_nor_does_the_software_of_another_curve(variant, curve, protected):
     with Library((variant,)) if isinstance(variant, str) else EmulatedLibrary(*variant) as library:
         assert calls_that_leave_a_trace(Device(library), protected, curve) == []
-
-
-def test_a_transport_leaves_no_secret_on_the_stack(tmp_path):
-    sources = [
-        Path(__file__).with_name("leaky_transport.c"),
-        *firmware.library_sources(software=False),
-    ]
-    program = tmp_path / "program"
-    flags = ["-std=c99", "-O2", "-Wl,-z,now"]  # lazy binding would spill registers on the stack
-    run_tool("gcc", *flags, *include_flags(tmp_path), *sources, "-o", program)
-    for options in ([], ["protected"]):
-        finished = subprocess.run([program, *options], capture_output=True, text=True, check=True)
-        assert finished.stdout == "transport alone 1, after start 0, after finish 0\n"

@@ -159,7 +159,7 @@ def test_a_peer_of_small_order_is_refused(device):
     assert device.output("x25519", 32, store(device, "x25519", 0), bytes(32)) == Status.ZERO_RESULT
 
 
-@pytest.mark.parametrize("scheme", [pytest.param("x25519", marks=pytest.mark.full), "ed25519"])
+@pytest.mark.parametrize("scheme", SCHEMES)
 def test_an_object_never_uses_the_key_that_took_the_place_of_its_own(device, hash_core, scheme):
     old = store(device, scheme, 2)
     assert store(device, scheme, 2, OTHER) == Status.BAD_SLOT
