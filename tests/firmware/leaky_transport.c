@@ -30,6 +30,8 @@ static uint32_t read_word(void *context, uint32_t offset)
                1U << OCTA_CAPABILITIES_KEY_SLOTS_SHIFT;
     case OCTA_REG_STATUS:
         return status;
+    case OCTA_REG_KEY_STATUS:
+        return 0;
     default:
         return transfer(SECRET);
     }
