@@ -25,11 +25,10 @@ def build_model(top, generate, key=(), optimisation="-O2"):
     libraries = config.libs_dir
     flags = [
         *("--vpi", "--public-depth", "1", "--prefix", "Vtop", "--timescale", "1ps/1ps"),
-        *("-MAKEFLAGS", f"OPT_FAST={optimisation}", "-MAKEFLAGS", "OPT_GLOBAL=-O1"),
         *("-LDFLAGS", f"-Wl,-rpath,{libraries} -L{libraries} -lcocotbvpi_verilator"),
     ]
     main = config.share_dir / "lib" / "verilator" / "verilator.cpp"
-    return verilate(top, top, [folder / "top.v", main], flags)
+    return verilate(top, top, [folder / "top.v", main], flags, optimisation=optimisation)
 
 
 def core_model(build, bus="wishbone", core_clock=False):

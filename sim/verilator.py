@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from .cache import KeyPart, cache_root, cached
@@ -19,7 +19,8 @@ def verilate(
     top: str,
     sources: Sequence[Path],
     flags: Sequence[str] = (),
-    included: Iterable[KeyPart] = (),
+    included: Sequence[KeyPart] = (),
+    optimisation: str = "-O2",
 ) -> Path:
     """Return the cached program made of `sources`: Verilog, and C++ that has `main`.
 
@@ -34,15 +35,39 @@ def verilate(
     def build(folder: Path) -> None:
         run_tool(
             "verilator",
-            *("--cc", "--exe", "--build", "-j", str(len(os.sched_getaffinity(0)))),
-            *("--top-module", top, "--Mdir", "objects", "-o", folder / name),
-            *("-O3", "-MAKEFLAGS", "OPT_FAST=-O2"),
+            *("--cc", "--exe", "-O3", "--top-module", top, "--Mdir", "objects"),
+            *("-o", folder / name),
             *GENERATED_VERILOG_FLAGS,
             *flags,
             *(source.absolute() for source in sources),
             cwd=folder,
         )
-        shutil.rmtree(folder / "objects")
+        objects = folder / "objects"
+        for file in _runtime(objects, included).glob("*.o"):
+            shutil.copy(file, objects)  # as of now, so make leaves it alone
+        _make(objects, f"OPT_FAST={optimisation}")
+        shutil.rmtree(objects)
 
-    key = [Path(__file__), VERILATOR.identity, top, *flags, *sources, *included]
+    key = [Path(__file__), VERILATOR.identity, top, optimisation, *flags, *sources, *included]
     return cached(name, key, build, f"Compiling the {name} model with Verilator") / name
+
+
+def _runtime(objects: Path, included: Sequence[KeyPart]) -> Path:
+    """Verilator's library takes longer to compile than most models, so like models share it."""
+    (objects / "runtime.mk").write_text("runtime: $(VK_GLOBAL_OBJS)\n")
+    goal = ("-f", "runtime.mk", "runtime", "OPT_GLOBAL=-O1")
+
+    def build(folder: Path) -> None:
+        _make(objects, *goal)
+        for file in objects.glob("*.o"):
+            shutil.copy(file, folder)
+
+    key = [VERILATOR.identity, _make(objects, "--dry-run", *goal), *included]
+    return cached("verilator-runtime", key, build, "Compiling Verilator's library")
+
+
+def _make(objects: Path, *arguments: str) -> str:
+    (classes,) = objects.glob("*_classes.mk")
+    makefile = classes.name.replace("_classes.mk", ".mk")
+    jobs = len(os.sched_getaffinity(0))
+    return run_tool("make", "-f", makefile, f"-j{jobs}", *arguments, cwd=objects)

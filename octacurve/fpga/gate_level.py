@@ -36,10 +36,7 @@ _FLATTEN = (
     " hierarchy -top gates; proc; opt_reduce; flatten -wb; hierarchy -top gates -purge_lib;"
     " opt_expr -fine; opt_clean -purge; write_verilog -noattr gates.v"
 )
-_VERILATOR_FLAGS = (
-    *("-Wno-lint", "-Wno-MULTIDRIVEN"),
-    *("--output-split-cfuncs", "500", "-MAKEFLAGS", "OPT_FAST=-Og"),
-)
+_VERILATOR_FLAGS = ("-Wno-lint", "-Wno-MULTIDRIVEN", "--output-split-cfuncs", "500")
 
 
 class GateLevelModel(CoreModel):
@@ -87,7 +84,8 @@ def _compile(netlist: Netlist) -> Path:
 
     key: list[KeyPart] = [netlist.file, Path(__file__), YOSYS.identity]
     gates = cached("gates-verilog", key, write_verilog, "Writing the netlist as Verilog")
-    return verilate("gates", TOP, [_MODELS, gates / "gates.v", _HARNESS], _VERILATOR_FLAGS)
+    sources = [_MODELS, gates / "gates.v", _HARNESS]
+    return verilate("gates", TOP, sources, _VERILATOR_FLAGS, optimisation="-Og")
 
 
 def _instrument(module: Module) -> Module:

@@ -11,7 +11,6 @@ from octacurve.sim import toolchain
 from octacurve.sim.cache import cache_root, cached
 
 _LINKING = ("-Wl,", "-l", "-fuse-ld=", "-rdynamic")
-_VERILATOR_RUNTIME = "verilated*.o"
 _run_program, _write_headers = toolchain.run_program, firmware.write_headers
 
 
@@ -51,8 +50,11 @@ def _copy_headers(directory: Path) -> list[Path]:
 
 def _run(program: str | Path, *arguments: str | Path, cwd: Path | None = None) -> str:
     words = list(map(str, arguments))
-    if Path(program).name == "verilator" and "--build" in words and cwd:
-        return _verilate(program, words, cwd)
+    # Most models stop at their first wrong answer, so they are not worth optimising well.
+    if Path(program).name == "verilator" and "--exe" in words:
+        arguments += ("--output-split", "0")
+    if any(word.startswith("OPT_FAST=") for word in words):
+        arguments += ("OPT_FAST=-Og",)
     if Path(program).name == "clang" and any(word.endswith(".c") for word in words) and not cwd:
         return _clang(program, words)
     return _run_program(program, *arguments, cwd=cwd)
@@ -71,21 +73,6 @@ def _clang(program: str | Path, words: list[str]) -> str:
         shutil.copy(product, words[words.index("-o") + 1])
         return ""
     return _run_program(program, "-Qunused-arguments", *(objects.get(word, word) for word in words))
-
-
-def _verilate(program: str | Path, words: list[str], cwd: Path) -> str:
-    """Most models stop at their first wrong answer, so they are not worth optimising well."""
-    objects, runtime = cwd / "objects", _store(program, *(w for w in words if w.startswith("-")))
-    words += ["-MAKEFLAGS", "OPT_FAST=-Og", "-j", "1", "--output-split", "0"]
-    if runtime.exists():
-        shutil.copytree(runtime, objects)
-        for file in runtime.iterdir():
-            words += ["-MAKEFLAGS", f"--old-file={file.name}"]
-    output = _run_program(program, *words, cwd=cwd)
-    runtime.mkdir(exist_ok=True)
-    for file in objects.glob(_VERILATOR_RUNTIME):
-        shutil.copy(file, runtime)
-    return output
 
 
 def _store(*key: object) -> Path:

@@ -17,7 +17,7 @@ from octacurve.sim.toolsets import ONLY_PINNED
 from .mutant import Mutant
 
 _SUBPACKAGES = ("constraints", "firmware", "rtl", "sim", "soc")
-_TOOLS = "*-tools-*"
+_TOOLS = ("*-tools-*", "verilator-runtime-*")
 
 
 class Workspace:
@@ -56,12 +56,12 @@ class Workspace:
         finally:
             self._write(mutant.path, mutant.original)
             for entry in set(self._cache.iterdir()) - before:
-                if not any(map(entry.match, (_TOOLS, *unaffected))):
+                if not any(map(entry.match, (*_TOOLS, *unaffected))):
                     shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
 
     def borrow(self, unaffected: Sequence[str]) -> None:
         """Link in the tools, and other entries of the user's cache that no mutant can change."""
-        for pattern in (_TOOLS, *unaffected):
+        for pattern in (*_TOOLS, *unaffected):
             for complete in cache_root().glob(f"{pattern}/.complete"):
                 if not (link := self._cache / complete.parent.name).exists():
                     link.symlink_to(complete.parent)

@@ -22,7 +22,7 @@ SETUPS = [
     for periods in ([SLOW_ENGINE, FAST_ENGINE] if build.own_clock else [SAME])
 ]
 _HARNESS = Path(__file__).with_suffix(".cpp")
-_QUICK_TO_COMPILE = ("--output-split", "0", "-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0")
+_QUICK_TO_COMPILE = ("--output-split", "0")
 _LONGEST_WAIT = 3_000_000
 # Logic must follow a flip at once, which costs time in every cycle. So only these can be flipped.
 _FLIPPABLE = re.compile(r"plant_\w+|awaiting|counter")
@@ -58,7 +58,8 @@ def _program(build: Build) -> Path:
     )
     options = f"-DOWN_CLOCK={build.own_clock:d} -DWITH_HASH={build.profile.with_hash:d}"
     flags = ["-CFLAGS", options, "-Wno-SYMRSVDWORD", *_QUICK_TO_COMPILE]  # a RAM is called `public`
-    return verilate(f"open-{build}", "octacurve", [folder / source.name, _HARNESS], flags)
+    sources = [folder / source.name, _HARNESS]
+    return verilate(f"open-{build}", "octacurve", sources, flags, optimisation="-O1")
 
 
 class OpenCore:
