@@ -1,11 +1,12 @@
 """Run clang-tidy, with the compiler's warnings as errors, on firmware/ and examples/."""
 
 import logging
+import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import groupby
 from pathlib import Path
 
 import litex
@@ -62,10 +63,14 @@ def main() -> None:
         soc.write_verilog(generated)  # which also fixes its addresses
         soc.write_headers(generated)
         includes = [f"-I{each}" for each in (*firmware.INCLUDE_DIRS, APPS, ADAPTORS)]
-        for target, files in groupby(sources, flags_for):
-            flags = [*target, *WARNINGS, *includes, "-isystem", folder]
-            command = [clang_tidy, "--quiet", *files, "--", *flags]
-            if subprocess.run(list(map(str, command)), check=False).returncode:
+
+        def has_faults(source: Path) -> bool:
+            flags = [*flags_for(source), *WARNINGS, *includes, "-isystem", folder]
+            command = [str(clang_tidy), "--quiet", str(source), "--", *flags]
+            return subprocess.run(command, check=False).returncode != 0
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            if any(pool.map(has_faults, sources)):
                 sys.exit("clang-tidy found faults")
     print(f"{len(sources)} C files: no warnings")
 

@@ -2,32 +2,48 @@
 
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from pathlib import Path
 
 from octacurve.rtl.component import BUSES
 from octacurve.rtl.curves import CURVES
-from octacurve.rtl.profiles import PROFILES, as_profile
+from octacurve.rtl.profiles import PROFILES, Profile, as_profile
 from octacurve.rtl.verilog import generate_verilog
+from octacurve.sim.core_model import core_verilog
 from octacurve.sim.errors import UserError
 from octacurve.sim.toolchain import run_tool
+
+
+def lint(profile: Profile, bus: str) -> str:
+    """Return the line to report."""
+    is_cached = bus == "wishbone"  # and the tests go on to use it
+    verilog = core_verilog(profile).read_text() if is_cached else generate_verilog(profile, bus)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "octacurve.v")
+        file.write_text(verilog)
+        try:
+            run_tool("verilator", "--lint-only", file)
+        except UserError as error:
+            raise UserError(f"{profile.label}, {bus}: {error}") from None
+    return f"{profile.label}, {bus}: no warnings"
 
 
 def main() -> None:
     profiles = [as_profile(name, curve) for curve, name in product(CURVES, PROFILES)]
     profiles += [as_profile(name, with_hash=True) for name in PROFILES]
-    for profile, bus in product(profiles, BUSES):
-        if profile.label not in PROFILES and bus != "wishbone":  # no adaptor depends on the build
-            continue
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "octacurve.v")
-            file.write_text(generate_verilog(profile, bus))
-            try:
-                run_tool("verilator", "--lint-only", file)
-            except UserError as error:
-                sys.exit(f"{profile.label}, {bus}: {error}")
-        print(f"{profile.label}, {bus}: no warnings")
+    with ProcessPoolExecutor() as pool:
+        reports = [
+            pool.submit(lint, profile, bus)
+            for profile, bus in product(profiles, BUSES)
+            if profile.label in PROFILES or bus == "wishbone"  # no adaptor depends on the build
+        ]
+        for report in reports:
+            print(report.result())
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except UserError as error:
+        sys.exit(str(error))
