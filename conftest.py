@@ -1,7 +1,9 @@
-"""Tests compare with committed figures, which only the pinned tools repeat."""
+"""Settings for every test."""
 
+import gc
 import os
 
 from octacurve.sim.toolsets import ONLY_PINNED
 
-os.environ[ONLY_PINNED] = "1"
+os.environ[ONLY_PINNED] = "1"  # only those tools repeat the committed figures
+gc.set_threshold(100_000)  # Amaranth makes many objects, and little garbage
