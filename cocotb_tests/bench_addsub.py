@@ -6,7 +6,7 @@ import cocotb
 from operands import awkward, edge_values, effort, join, runs_of_ones, split
 from under_test import BUILD, P
 
-from octacurve.rtl.machine import SUM_LATENCY
+from octacurve.rtl.machine import SERIAL_SUM_LATENCY as SUM_LATENCY
 
 PLAN = BUILD.plan
 ELEMENT, LIMIT = PLAN.element, PLAN.element.limit

@@ -13,7 +13,7 @@ from octacurve.spec import regmap
 from octacurve.spec.commands import Command
 from octacurve.spec.regmap import Outcome
 
-DIGITS = {"fast": 5, "compact": 1}
+DIGITS = {"fast": 5, "compact": 1, "turbo": 17}
 CURVES = ["25519", "448", "mote159", "mote191", "mote223", "mote255"]  # by their codes, from 1
 
 
@@ -30,7 +30,7 @@ async def reset_wipes_and_reports_nothing(dut):
     assert await device.status() == {"busy": 1}
     await device.poll()
     capabilities = DIGITS[BUILD.profile.name] << 8 | CURVES.index(BUILD.curve.name) + 1
-    assert await readable(device) == {0x0: 0x4F435441, 0x4: 0x0001_0001, 0x8: capabilities}
+    assert await readable(device) == {0x0: 0x4F435441, 0x4: 0x0001_0002, 0x8: capabilities}
 
 
 @cocotb.test()

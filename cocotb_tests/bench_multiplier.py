@@ -3,14 +3,16 @@ from itertools import accumulate, product
 
 import blocks
 import cocotb
-from operands import awkward, edge_values, effort, join, runs_of_ones, split
+from operands import awkward, edge_values, effort, from_port, runs_of_ones, to_port
 from under_test import BUILD, P
 
+from octacurve.rtl.lib.unit import ANNOUNCE_LEAD
 from octacurve.spec.multiplier_plan import SMALL_BITS, X_DELAY
 
 PLAN = BUILD.plan
 ELEMENT, LIMIT = PLAN.element, PLAN.element.limit
-EDGES = edge_values(P, LIMIT, ELEMENT.word_bits)
+IS_WIDE = BUILD.profile.is_wide
+EDGES = edge_values(P, LIMIT, PLAN.step_bits if IS_WIDE else ELEMENT.word_bits)
 COUNT = 120 * effort()
 
 
@@ -18,7 +20,7 @@ async def check(dut, jobs, pause=lambda: 0):
     """Run (x, y, short) jobs as closely as the contract allows, with noise on idle inputs."""
     ports = await blocks.start(dut, "multiplier")
     starts = list(accumulate((PLAN.period(short=short) + pause() for *_, short in jobs), initial=0))
-    noise = {"b": ELEMENT.word_bits, "a": ELEMENT.word_bits, "mode": 2, "tag": blocks.TAG_BITS}
+    noise = {"b": PLAN.word_bits, "a": PLAN.word_bits, "mode": 2, "tag": blocks.TAG_BITS}
     inputs = [
         {name: random.getrandbits(bits) for name, bits in noise.items()} | {"start": 0}
         for _ in range(starts.pop() + PLAN.latency(short=False) + ELEMENT.words)
@@ -27,19 +29,19 @@ async def check(dut, jobs, pause=lambda: 0):
     for (x, y, short), start in zip(jobs, starts, strict=True):
         inputs[start] |= {"start": 1, "mode": short}
         due.append((start + PLAN.latency(short=short), inputs[start]["tag"]))
-        for n, (x_word, y_word) in enumerate(
-            zip(split(x, ELEMENT), split(y, ELEMENT), strict=True)
-        ):
-            inputs[start + n + X_DELAY]["b"], inputs[start + n]["a"] = x_word, y_word
+        for n, (x_word, y_word) in enumerate(zip(to_port(x, PLAN), to_port(y, PLAN), strict=True)):
+            inputs[start + n + (0 if IS_WIDE else X_DELAY)]["b"] = x_word
+            inputs[start + n]["a"] = y_word
     seen = await blocks.play(dut, ports, inputs, ["result", "announce", "result_tag"])
 
-    assert [t + 1 for t, high in enumerate(seen["announce"]) if high] == [t for t, _ in due]
+    announced = [time for time, high in enumerate(seen["announce"]) if high]
+    assert announced == [time - ANNOUNCE_LEAD for time, _ in due]
     for (x, y, _), (time, tag) in zip(jobs, due, strict=True):
         words = slice(time, time + ELEMENT.words)
-        result = join(seen["result"][words], ELEMENT)
+        result = from_port(seen["result"][words], PLAN)
         assert result % P == x * y % P, f"{x:#x} * {y:#x}"
         assert result < LIMIT
-        assert seen["result_tag"][time - 1] == tag
+        assert seen["result_tag"][time - ANNOUNCE_LEAD] == tag
         seen["result"][words] = [0] * ELEMENT.words
     assert not any(seen["result"])
 

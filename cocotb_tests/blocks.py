@@ -11,12 +11,12 @@ from cocotb.triggers import ClockCycles, FallingEdge
 from under_test import BUILD
 
 from octacurve.rtl.commands.compiler import compile_commands
-from octacurve.rtl.engine.addsub import AddSub
+from octacurve.rtl.engine.divsteps import Divsteps
 from octacurve.rtl.engine.register_file import RegisterFile
 from octacurve.rtl.engine.selector import Selector
 from octacurve.rtl.engine.sequencer import Sequencer
+from octacurve.rtl.engine.units import addsub_of, multiplier_of
 from octacurve.rtl.machine import Machine
-from octacurve.rtl.modmul.multiplier import Multiplier
 
 TAG_BITS = 6
 ROM_SELECT = 1 << 6
@@ -33,11 +33,14 @@ def _name(unit, build):
 
 
 def generate(arithmetic, others):
-    """The builds in `arithmetic` get a multiplier and an add/sub; those in `others`, the rest."""
+    """The builds in `arithmetic` get their arithmetic units; those in `others`, the rest."""
     units = {"selector": Selector()}
     for build in map(EVERY_BUILD.get, arithmetic):
-        units[_name("multiplier", build)] = Multiplier(build.plan, TAG_BITS)
-        units[_name("addsub", build)] = AddSub(build.plan.element, TAG_BITS)
+        machine = Machine.of(build)
+        units[_name("multiplier", build)] = multiplier_of(machine)
+        units[_name("addsub", build)] = addsub_of(machine)
+        if machine.has_divsteps:
+            units[_name("divsteps", build)] = Divsteps(machine.element, TAG_BITS)
     for build in map(EVERY_BUILD.get, others):
         element = build.plan.element
         units[_name("register_file", build)] = RegisterFile(
@@ -48,9 +51,9 @@ def generate(arithmetic, others):
     m, ports = Module(), []
     for name, unit in units.items():
         m.submodules[name] = unit
-        for (port,), member, value in unit.signature.flatten(unit):
+        for path, member, value in unit.signature.flatten(unit):
             inner = Value.cast(value)
-            outer = Signal(len(inner), name=f"{name}_{port}")
+            outer = Signal(len(inner), name="_".join([name, *path]))
             m.d.comb += inner.eq(outer) if member.flow == In else outer.eq(inner)
             ports.append(outer)
     return verilog.convert(m, name="blocks", ports=ports, emit_src=False)

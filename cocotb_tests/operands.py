@@ -38,3 +38,20 @@ def split(value, element):
 
 def join(words, element):
     return sum(word << element.word_bits * n for n, word in enumerate(words))
+
+
+def to_port(value, plan):
+    """Return its words. A whole element has some of its value as pending carries."""
+    element = plan.element
+    if element.words > 1:
+        return split(value, element)
+    carries = 0
+    for index, edge in enumerate(plan.edges):
+        if 0 < edge < value.bit_length() and random.random() < 0.5:
+            value, carries = value - (1 << edge), carries | 1 << index
+    return [value | carries << element.bits]
+
+
+def from_port(words, plan):
+    carries, value = divmod(join(words, plan.element), 1 << plan.element.bits)
+    return value + sum((carries >> index & 1) << edge for index, edge in enumerate(plan.edges))

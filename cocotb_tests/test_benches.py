@@ -5,7 +5,7 @@ from pathlib import Path
 
 import blocks
 import pytest
-from builds import SAMPLE, builds
+from builds import SAMPLE, SERIAL_PROFILES, builds
 from simulator import build_model, core_model, run_bench
 
 from octacurve.sim.reference import EDWARDS
@@ -13,14 +13,17 @@ from octacurve.spec.build import PLAIN_BUILDS, PROFILES
 
 FAST = PLAIN_BUILDS["fast"]
 # The blocks are in two models, and `make test` compiles only the first. mote255 has 25519's field.
-QUICK_ARITHMETIC = [*PROFILES, "fast-448", "compact-448", "fast-mote159", "compact-mote159"]
+QUICK_ARITHMETIC = [*SERIAL_PROFILES, "fast-448", "compact-448", "fast-mote159", "compact-mote159"]
 MORE_ARITHMETIC = ["fast-mote191", "compact-mote191", "fast-mote223", "compact-mote223"]
+WIDE = ["turbo", "turbo-448"]  # `test_wide_addsub_proof.py` has their add/sub unit
 
 
 @cache
 def blocks_model(is_quick):
     more_blocks = [label for label in SAMPLE if label not in PROFILES]
-    chosen = (QUICK_ARITHMETIC, [*PROFILES]) if is_quick else (MORE_ARITHMETIC, more_blocks)
+    chosen = (
+        (QUICK_ARITHMETIC, SERIAL_PROFILES) if is_quick else (MORE_ARITHMETIC + WIDE, more_blocks)
+    )
     key = [Path(blocks.__file__), repr(chosen)]
     return build_model("blocks", lambda: blocks.generate(*chosen), key, optimisation="-O1")
 
@@ -35,6 +38,17 @@ def test_arithmetic(tmp_path, unit, build, effort):
     run_bench(model, f"bench_{unit}", tmp_path, build_label=build.label, effort=effort)
 
 
+@pytest.mark.parametrize("build", builds(WIDE))
+def test_wide_multiplier(tmp_path, build):
+    run_bench(blocks_model(False), "bench_multiplier", tmp_path, build_label=build.label)
+
+
+@pytest.mark.parametrize("build", builds(["fast", "fast-448", *WIDE], quick=["fast"]))
+def test_divsteps(tmp_path, build):
+    model = blocks_model(build.label in QUICK_ARITHMETIC)
+    run_bench(model, "bench_divsteps", tmp_path, build_label=build.label)
+
+
 @pytest.mark.parametrize("build", builds(SAMPLE, quick=PROFILES))
 @pytest.mark.parametrize("unit", ["register_file", "sequencer"])
 def test_block(tmp_path, unit, build):
@@ -46,7 +60,7 @@ def test_selector(tmp_path):
     run_bench(blocks_model(True), "bench_selector", tmp_path)
 
 
-@pytest.mark.parametrize("build", builds(SAMPLE, quick=PROFILES))
+@pytest.mark.parametrize("build", builds([*SAMPLE, *WIDE], quick=SERIAL_PROFILES))
 def test_core(tmp_path, build):
     benches = ["bench_core", *["bench_edwards"] * (build.curve.name in EDWARDS)]
     run_bench(core_model(build), benches, tmp_path, build_label=build.label)
@@ -62,7 +76,13 @@ def test_crossing(tmp_path, core_period):
     run_bench(model, "bench_crossing", tmp_path, build_label=FAST.label, core_period=core_period)
 
 
-@pytest.mark.parametrize("build", builds(SAMPLE, quick=["fast"]))
+@pytest.mark.full
+def test_a_wide_engine_on_its_own_clock(tmp_path):
+    model = core_model(PLAIN_BUILDS["turbo"], core_clock=True)
+    run_bench(model, "bench_crossing", tmp_path, build_label="turbo", core_period=618)
+
+
+@pytest.mark.parametrize("build", builds([*SAMPLE, "turbo"], quick=["fast"]))
 def test_interruption(tmp_path, build):
     model = core_model(build)
     run_bench(model, "bench_interruption", tmp_path, build_label=build.label, every_cycle=0)

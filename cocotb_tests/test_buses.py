@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import zynq_processor
+from builds import builds
 from simulator import build_model, core_model, run_bench
 
 from octacurve.cli.main import run_command
@@ -16,9 +17,10 @@ from octacurve.tools.toolchain import run_program
 PROFILE = PLAIN_BUILDS["compact"]
 
 
+@pytest.mark.parametrize("build", builds(["compact", "turbo"], quick=["compact"]))
 @pytest.mark.parametrize("bus", BUSES)
-def test_bus(tmp_path, bus):
-    run_bench(core_model(PROFILE, bus), "bench_bus", tmp_path, bus=bus)
+def test_bus(tmp_path, bus, build):
+    run_bench(core_model(build, bus), "bench_bus", tmp_path, build_label=build.label, bus=bus)
 
 
 def test_axi4_lite_channels(tmp_path):

@@ -60,7 +60,8 @@ class Octacurve(Peripheral):
     """Its members are `irq` and the bus's signals, named as the Verilog's ports are.
 
     The bus is in the `sync` domain. The arithmetic runs in `core_domain`, whose clock may be
-    unrelated, but must be at least a quarter as fast. `with_hash` adds SHA-512, the key slots and
+    unrelated, but must be at least a quarter as fast. `digits` overrides the profile.
+    `with_hash` adds SHA-512, the key slots and
     their side port's `key_` members, which are in `sync` too. `family` maps the block RAMs:
     "generic" leaves them to the synthesiser, and "ecp5" instantiates that chip's, for Yosys and
     nextpnr.
@@ -71,11 +72,17 @@ class Octacurve(Peripheral):
         profile: str = "fast",
         bus: str = "wishbone",
         *,
+        digits: int | None = None,
         curve: str = "25519",
         with_hash: bool = False,
         core_domain: str = "sync",
         family: str = "generic",
     ) -> None:
-        options = {"with_hash": with_hash, "bus": bus, "family": family}
+        options: dict[str, Any] = {
+            "digits": digits,
+            "with_hash": with_hash,
+            "bus": bus,
+            "family": family,
+        }
         build = Build.named(profile, curve, core_clock=core_domain != "sync", **options)
         super().__init__(build, core_domain)

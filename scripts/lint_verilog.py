@@ -2,12 +2,10 @@
 
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from itertools import product
 
 from octacurve.errors import UserError
 from octacurve.sim.core.model import core_verilog
-from octacurve.spec.build import BUSES, PLAIN_BUILDS, PROFILES, Build
-from octacurve.spec.curves import CURVES
+from octacurve.spec.build import BUSES, PLAIN_BUILDS, Build, every_curve_and_profile
 from octacurve.tools.toolchain import run_tool
 
 
@@ -22,7 +20,7 @@ def lint(build: Build) -> str:
 
 
 def main() -> None:
-    builds = [Build.named(name, curve) for curve, name in product(CURVES, PROFILES)]
+    builds = list(every_curve_and_profile())
     for plain in PLAIN_BUILDS.values():  # no adaptor or family depends on the curve
         builds += [plain.but(with_hash=True), plain.but(family="ecp5")]
         builds += [plain.but(bus=bus) for bus in BUSES if bus != plain.bus]

@@ -48,6 +48,7 @@ def add_octacurve(
     name: str = "octacurve",
     *,
     profile: str = "fast",
+    digits: int | None = None,
     curve: str = "25519",
     with_hash: bool = False,
     clock_domain: str = "sys",
@@ -55,8 +56,9 @@ def add_octacurve(
 ) -> None:
     """Add a core to `soc`, with its CSRs and, if the CPU takes any, its interrupt.
 
-    `curve` may also be "448", or a mote curve such as "mote159". The mote curves
-    are not interoperable with X25519, and those under 255 bits are below today's security levels.
+    `digits` overrides the profile. `curve` may also be "448", or a mote curve such as "mote159".
+    The mote curves are not interoperable with X25519, and those under 255 bits are below today's
+    security levels.
 
     `with_hash` adds SHA-512 and key slots to the 25519 core. Their side port is the record
     `soc.<name>.key_port`, in the `sys` domain. Inputs that nothing drives stay low.
@@ -70,9 +72,8 @@ def add_octacurve(
     LiteX's `Builder` then also writes the C driver to `software/octacurve`.
     """
     family = family_of(soc.platform) if family is None else family
-    add_core(
-        soc, name, Build.named(profile, curve, with_hash=with_hash, family=family), clock_domain
-    )
+    build = Build.named(profile, curve, digits=digits, with_hash=with_hash, family=family)
+    add_core(soc, name, build, clock_domain)
 
 
 def add_core(soc: SoC, name: str, build: Build, clock_domain: str) -> None:

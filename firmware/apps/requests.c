@@ -18,7 +18,7 @@
 #define PROTECTED 2U
 #define SHORT_OUTPUT_SIZE 64U /* of a reply to anything but a call on this curve */
 
-/* The host's random bytes end a protected request. Storing a key takes two more passes. */
+/* The host's random bytes end a protected request. Storing a key takes some too. */
 #ifdef KEYS_IN_SLOT
 #define RANDOM_SIZE (12U * CURVE_KEY_ROOM)
 #else
@@ -26,7 +26,7 @@
 #endif
 
 /* An operation is one of these, plus 16 for each step of its curve's code beyond 25519's. */
-enum kind { DESCRIBE, EXCHANGE, PUBLIC_KEY, MULTIPLY, SIGN, VERIFY };
+enum kind { DESCRIBE, EXCHANGE, PUBLIC_KEY, MULTIPLY, SIGN, VERIFY, EXCHANGE_PUBLIC };
 #define KINDS_PER_CURVE 16U
 
 /* The library's own statuses are negative. */
@@ -74,11 +74,11 @@ static bool is_known(const struct request *request)
     const unsigned kind = kind_of(request);
     switch (curve_of(request)) {
     case OCTA_CURVE_25519:
-        return kind <= VERIFY;
+        return kind <= EXCHANGE_PUBLIC;
     case OCTA_CURVE_448:
-        return kind <= VERIFY && kind != DESCRIBE && kind != MULTIPLY;
+        return kind <= EXCHANGE_PUBLIC && kind != DESCRIBE && kind != MULTIPLY;
     default:
-        return kind == EXCHANGE && curve_of(request) <= OCTA_CURVE_MOTE255;
+        return (kind == EXCHANGE || kind == EXCHANGE_PUBLIC) && curve_of(request) <= OCTA_CURVE_MOTE255;
     }
 }
 
@@ -102,6 +102,12 @@ static octa_status call(octa_device *device, const struct request *request, stru
         reply->ticks = platform_ticks();
         if (status == OCTA_OK) {
             status = curve_exchange(device, reply->output, &exchange_key, request->operand);
+        }
+        break;
+    case EXCHANGE_PUBLIC:
+        status = curve_load_exchange_key(device, &exchange_key, request->key);
+        if (status == OCTA_OK) {
+            status = curve_exchange_public_key(device, reply->output, &exchange_key);
         }
         break;
 #ifdef CURVE_25519
@@ -135,7 +141,7 @@ static octa_status call(octa_device *device, const struct request *request, stru
     reply->ticks = platform_ticks() - reply->ticks;
 
 #ifdef KEYS_IN_SLOT
-    if (kind == EXCHANGE || kind == PUBLIC_KEY || kind == SIGN) {
+    if (kind != MULTIPLY && kind != VERIFY) {
         const octa_status erased = octa_erase_slot(device, KEYS_IN_SLOT);
         status = status == OCTA_OK ? erased : status;
     }

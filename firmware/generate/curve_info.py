@@ -33,12 +33,11 @@ def _members(curve: Curve, size: int) -> str:
     gap, gap_at = 2**bits - 1 - curve.field.p, 0
     while gap > 0 and gap % 2**32 == 0:
         gap, gap_at = gap >> 32, gap_at + 1
-    if gap >> 16 or curve.base_u >> 8 or bits % 32 not in (0, 31):
+    if gap >> 16 or bits % 32 not in (0, 31):
         raise ValueError(f"The parameters of {curve.name} do not fit an octa_curve_info.")
     members = {
         "curve": curve.code,
         "size": size,
-        "base_u": curve.base_u,
         "random_size": curve.operand_bytes,
         "gap_at": gap_at,
         "gap": gap,

@@ -15,7 +15,7 @@ def mote_parameter_macros(curves: Sequence[Curve]) -> Iterator[str]:
     yield ""
     yield define("mote_most_words", f"{max(map(_words, curves))}U")
     yield define("mote_fold_bits", f"{FOLD_BITS}U")
-    yield "/* For each curve: its code, {words, c}, a24 and its twist-safe order */"
+    yield "/* For each curve: its code, its base point, {words, c}, a24 and its twist-safe order */"
     yield define("mote_parameters", initialiser(entries))
 
 
@@ -36,4 +36,4 @@ def _entry(curve: Curve) -> str:
         if not is_met:
             raise ValueError(f"The software path cannot serve {curve.name}: it needs {need}.")
     order = as_words(curve.twist_safe_order, 2 * words)
-    return f"{{{curve.code}U, {{{words}U, {fold}U}}, {curve.a24}U, {order}}}"
+    return f"{{{curve.code}U, {curve.base_u}U, {{{words}U, {fold}U}}, {curve.a24}U, {order}}}"

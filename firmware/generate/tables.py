@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, repeat
 
 from octacurve.spec.curves import Affine, EdwardsCurve
+from octacurve.spec.divsteps import steps_to_invert
 
 from .c_text import as_bytes, as_words, define, initialiser
 
@@ -64,6 +65,11 @@ def _constants(curve: EdwardsCurve) -> Iterator[str]:
     yield define("field_wraps", f"{2 ** (32 * words) // p}U")
     if p % 8 == 5:
         yield define("field_sqrt_minus_one", as_words(curve.sqrt_minus_one, words))
+    if not curve.field.c >> 16:
+        yield "/* p is 2^k - c. The inverse of c is mod 2^32. */"
+        yield define("field_c", curve.field.c)
+        yield define("field_c_inverse", f"{pow(curve.field.c, -1, 2**32):#x}U")
+        yield define("field_divsteps", f"{steps_to_invert(curve.field)}U")
     yield define("ladder_a24", f"{curve.a24}U")
     yield define("edwards_a", f"({curve.a})")
     yield define("edwards_d", as_words(curve.d, words))

@@ -142,6 +142,7 @@ typedef struct octa_device {
         void *context;
         void (*lock)(void *context);
         void (*unlock)(void *context);
+        bool caller_confirms; /* so one pass will do */
     } protection;
     const struct octa_core_hash *core_hash;
     const struct octa_slots *slots;
@@ -336,9 +337,9 @@ octa_status octa_ed25519_multiply(octa_device *device, uint8_t product[OCTA_ED25
 /* How many slots the core has, numbered from 0. Zero without the option, or if not set up. */
 unsigned octa_key_slots(const octa_device *device);
 
-/* Puts a key in a slot that is empty and not locked, unless it was stored there before, and checks
- * that the slot gives its public key. A failure leaves the slot as it was. After a success, wipe
- * your copy of the secret. */
+/* Puts a key in a slot that is empty and not locked, unless it was stored there before. A failure
+ * leaves the slot as it was. After a success, wipe your copy of the secret. With protection, it also
+ * checks that the slot gives the secret's own public key. */
 octa_status octa_x25519_store_key(octa_device *device, octa_x25519_key *key, unsigned slot,
                                   const uint8_t secret[OCTA_X25519_SIZE]);
 octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, unsigned slot,

@@ -80,7 +80,9 @@ static octa_status finish(octa_job_header *job)
     }
     const octa_status received =
         octa_uses_slot(job) ? job->device->slots->receive(job) : octa_core_receive(job);
-    wipe_after_access(&job->device->config);
+    if (!octa_uses_slot(job) || job->signing == NULL) { /* a slot's signature holds no secret */
+        wipe_after_access(&job->device->config);
+    }
     const octa_status released = release(job);
     return received != OCTA_OK ? received : released;
 }

@@ -133,9 +133,17 @@ OCTA_NOINLINE static void snapshot(uint8_t *to, const void *from, size_t size)
 #endif
 }
 
-static void copy_inputs(octa_job *job, const uint32_t *key)
+/* The object of a key in a slot has only the public key. */
+static size_t blank_size(const octa_curve_info *info, bool is_in_slot)
 {
-    snapshot(job->key, octa_key_bytes(key), key_bytes_size(job->header.info));
+    return is_in_slot ? 2 * (size_t)info->size : 0;
+}
+
+static void copy_inputs(octa_job *job, const uint32_t *key, bool is_in_slot)
+{
+    const size_t blank = blank_size(job->header.info, is_in_slot);
+    snapshot(job->key + blank, octa_key_bytes(key) + blank,
+             key_bytes_size(job->header.info) - blank);
     if (is_short(job)) {
         uint8_t *context = job->short_message + job->message_size;
         snapshot(job->short_message, job->message, job->message_size);
@@ -159,7 +167,9 @@ OCTA_NOINLINE static octa_status check_inputs(const octa_job *job)
         return OCTA_BAD_ARGUMENT;
     }
     const bool is_read_once = job->options.variant == OCTA_PREHASH;
-    if (!octa_equal(job->key, octa_key_bytes(key), key_bytes_size(job->header.info)) ||
+    const size_t blank = blank_size(job->header.info, octa_uses_slot(&job->header));
+    if (!octa_equal(job->key + blank, octa_key_bytes(key) + blank,
+                    key_bytes_size(job->header.info) - blank) ||
         !is_unchanged(&given[GIVEN_CONTEXT], job->options.context) ||
         (!is_read_once && !is_unchanged(&given[GIVEN_MESSAGE], job->message))) {
         return OCTA_MESSAGE_CHANGED;
@@ -278,8 +288,9 @@ octa_status octa_eddsa_sign_start(octa_device *device, uint8_t *signature, const
     job->message = message;
     job->message_size = size;
     memcpy(&job->options, &given, sizeof given);
-    copy_inputs(job, key);
-    if (status == OCTA_OK && OCTA_HASH_OPTION && *key & OCTA_TAG_IN_SLOT) {
+    const bool is_in_slot = OCTA_HASH_OPTION && *key & OCTA_TAG_IN_SLOT;
+    copy_inputs(job, key, is_in_slot);
+    if (status == OCTA_OK && is_in_slot) {
         return octa_job_start_in_slot(header, OCTA_COMMAND_CODE_SIGN_BEGIN, key, public_key_of(job),
                                       NULL);
     }

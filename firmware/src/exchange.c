@@ -42,15 +42,20 @@ octa_status octa_exchange(octa_device *device, uint8_t *shared, const uint32_t *
 octa_status octa_exchange_public_key(octa_device *device, uint8_t *public_key, const uint32_t *key,
                                      const octa_curve_info *info)
 {
-    if (octa_key_is_in_slot(key, octa_tag(OCTA_TAG_EXCHANGE_KEY, info))) {
+    const uint32_t tag = octa_tag(OCTA_TAG_EXCHANGE_KEY, info);
+    const size_t size = info->size;
+    const octa_buffers buffers = {
+        public_key, size, {{key, sizeof *key + size}, {key, 0}, {key, 0}}};
+    if (octa_key_is_in_slot(key, tag)) {
         const octa_status status =
             octa_slot_public_key(device, public_key, key, octa_key_bytes(key));
-        return status == OCTA_OK ? OCTA_OK
-                                 : octa_fail_keeping(status, public_key, info->size, key,
-                                                     sizeof *key + info->size);
+        return status == OCTA_OK ? OCTA_OK : octa_discard(status, &buffers);
     }
-    uint8_t base_point[OCTA_MOST_BYTES];
-    octa_wipe(base_point, sizeof base_point);
-    base_point[0] = info->base_u;
-    return octa_exchange(device, public_key, key, base_point, info);
+    octa_job_header job;
+    octa_status status = octa_job_open(device, &job, octa_key_is_held(key, tag), &buffers, info);
+    if (status == OCTA_OK) {
+        status = octa_job_start(&job, OCTA_COMMAND_CODE_EXCHANGE_PUBLIC, octa_key_bytes(key), NULL,
+                                NULL);
+    }
+    return octa_job_await(&job, status);
 }

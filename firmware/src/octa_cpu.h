@@ -73,6 +73,13 @@ typedef uint32_t octa_any_word;
 #define OCTA_UNROLLED
 #endif
 
+/* The same on any CPU, for code that only the large tables come with. */
+#ifdef OCTA_CAN_UNROLL
+#define OCTA_ALWAYS_UNROLLED _Pragma("GCC unroll 16")
+#else
+#define OCTA_ALWAYS_UNROLLED
+#endif
+
 /* Goes before a cold loop, which -O2 would unroll. */
 #ifdef OCTA_CAN_UNROLL
 #define OCTA_ROLLED _Pragma("GCC unroll 1")

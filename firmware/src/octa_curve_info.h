@@ -7,7 +7,6 @@
 typedef struct octa_curve_info {
     uint8_t curve;
     uint8_t size; /* of a scalar, a point or a result: whole words, and at most one byte more */
-    uint8_t base_u;
     uint8_t signing_key_size; /* of that object, on a curve that signs */
 
     /* p = 2^k - 1 - gap * 2^(32 gap_at), where k is whole words or one bit less. A random operand

@@ -20,6 +20,7 @@ struct octa_arithmetic {
     void (*point_add)(octa_point *p, int sign, const octa_addend *q, const octa_fe *q_z);
     void (*point_normalise)(octa_point *p);
     void (*point_encode)(uint8_t bytes[OCTA_POINT_BYTES], const octa_point *p);
+    octa_status (*point_encode_u)(uint8_t result[OCTA_BYTES], octa_point *p);
 
     octa_status (*ladder)(uint8_t result[OCTA_BYTES], const uint8_t *scalar, size_t bits,
                           const uint8_t u[OCTA_BYTES], const octa_fe *scale);

@@ -160,7 +160,7 @@ static octa_status finish_both_passes(octa_job_header *job)
     octa_status status = await_pass(job, OCTA_OK);
     if (job->signing != NULL) {
         status = status == OCTA_OK ? confirm_by_verifying(job) : status;
-    } else if (is_answer(status)) {
+    } else if (is_answer(status) && !job->device->protection.caller_confirms) {
         status = confirm_by_repeating(job, status);
     }
     octa_wipe_stack();

@@ -111,7 +111,12 @@ OCTA_NOINLINE static octa_status multiply_in_shares(const struct octa_arithmetic
 
     octa_fe scale;
     octa_words_load(scale.word, request->random, OCTA_WORDS);
-    other_share(other, request->scalar, share);
+    const bool is_for_exchange = request->command == OCTA_COMMAND_CODE_PROTECTED_EXCHANGE_PUBLIC;
+    memcpy(other, request->scalar, sizeof other);
+    if (is_for_exchange) {
+        octa_scalar_clamp(other);
+    }
+    other_share(other, other, share);
     multiply_share(math, &aside, share, base, &scale);
     math->fe_multiply(&scale, &scale, &scale);
     multiply_share(math, &total, other, base, &scale);
@@ -121,6 +126,9 @@ OCTA_NOINLINE static octa_status multiply_in_shares(const struct octa_arithmetic
     math->point_normalise(&total);
     if (!is_on_curve(math, &total)) {
         return OCTA_FAULT;
+    }
+    if (is_for_exchange) {
+        return math->point_encode_u(result, &total);
     }
     math->point_encode(result, &total);
     return OCTA_OK;

@@ -94,20 +94,16 @@ static octa_status derive_public_key(octa_device *device, uint8_t *public_key, u
     if (status != OCTA_OK) {
         return status;
     }
-    uint8_t base_point[SIZE];
-    octa_wipe(base_point, sizeof base_point);
-    base_point[0] = octa_curve_25519.base_u;
-    const uint8_t *point = octa_is_among(command, OCTA_COMMANDS_TAKING_POINT) ? base_point : NULL;
     job.slot = (uint8_t)slot;
     job.opens_slot = true;
-    return octa_job_await(&job, octa_job_start(&job, command, NULL, point, NULL));
+    return octa_job_await(&job, octa_job_start(&job, command, NULL, NULL, NULL));
 }
 
 octa_status octa_x25519_open_key(octa_device *device, octa_x25519_key *key, unsigned slot)
 {
     octa_wipe(key, sizeof *key);
-    const octa_status status =
-        derive_public_key(device, key ? key->bytes : NULL, slot, OCTA_COMMAND_CODE_KEY_EXCHANGE);
+    const octa_status status = derive_public_key(device, key ? key->bytes : NULL, slot,
+                                                 OCTA_COMMAND_CODE_KEY_EXCHANGE_PUBLIC);
     if (status == OCTA_OK) {
         key->tag = slot_tag(OCTA_TAG_EXCHANGE_KEY, slot);
     }
@@ -125,6 +121,11 @@ octa_status octa_ed25519_open_key(octa_device *device, octa_ed25519_key *key, un
     return status;
 }
 
+static bool is_from_port(const octa_config *core, unsigned slot)
+{
+    return FIELD(octa_core_read(core, OCTA_REG_KEY_STATUS), KEY_STATUS_FROM_PORT) >> slot & 1U;
+}
+
 /* Erases what a load has put in a slot, even if the core is disturbed again. A key from the side
  * port came after a reset, and stays; another reset would erase `key_options`. */
 static void undo_load(const octa_config *core, unsigned slot)
@@ -132,8 +133,7 @@ static void undo_load(const octa_config *core, unsigned slot)
     for (unsigned tries = 0; tries < UNDO_TRIES; tries++) {
         (void)octa_core_wipe(core);
         octa_core_write(core, OCTA_REG_KEY_OPTIONS, slot);
-        const uint32_t slots = octa_core_read(core, OCTA_REG_KEY_STATUS);
-        if (FIELD(slots, KEY_STATUS_FROM_PORT) >> slot & 1U || !is_full(core, slot)) {
+        if (is_from_port(core, slot) || !is_full(core, slot)) {
             return;
         }
         octa_core_write(core, OCTA_REG_COMMAND, OCTA_COMMAND_CODE_ERASE_KEY);
@@ -141,34 +141,52 @@ static void undo_load(const octa_config *core, unsigned slot)
     }
 }
 
-/* OCTA_BAD_SLOT unless the slot gives the `wanted` public key. */
-static octa_status open_as(octa_device *device, unsigned slot, const uint8_t *wanted, bool signs)
+/* What differs between storing an X25519 key and storing a seed. */
+typedef struct scheme {
+    uint8_t load, open; /* commands */
+    octa_status (*public_key_of)(octa_device *device, uint8_t *public_key, const uint8_t *secret);
+} scheme;
+
+/* OCTA_BAD_SLOT unless the slot gives the `wanted` public key, if there is one. */
+static octa_status open_as(octa_device *device, unsigned slot, const scheme *kind,
+                           const uint8_t *wanted, uint8_t *found)
 {
-    uint8_t found[SIZE];
-    const octa_status status = derive_public_key(
-        device, found, slot, signs ? OCTA_COMMAND_CODE_KEY_PUBLIC : OCTA_COMMAND_CODE_KEY_EXCHANGE);
-    return status == OCTA_OK && !octa_equal(found, wanted, SIZE) ? OCTA_BAD_SLOT : status;
+    const octa_status status = derive_public_key(device, found, slot, kind->open);
+    return status == OCTA_OK && wanted && !octa_equal(found, wanted, SIZE) ? OCTA_BAD_SLOT : status;
 }
 
-static octa_status load_and_open(octa_device *device, uint32_t idle, unsigned slot,
-                                 const uint8_t *secret, const uint8_t *wanted, bool signs)
+static octa_status load_and_open(octa_device *device, unsigned slot, const scheme *kind,
+                                 const uint8_t *secret, uint8_t *public_key)
 {
     const octa_config *core = &device->config;
-    if (is_full(core, slot)) { /* perhaps with this key, from before the CPU's restart */
-        const uint32_t name = read_name(core, slot); /* zero, if that came before the naming */
-        const bool may_be = name == 0 || name == name_for_core(octa_load_word(wanted));
-        return may_be ? open_as(device, slot, wanted, signs) : OCTA_BAD_SLOT;
+    const bool was_full = is_full(core, slot); /* perhaps with this key, from before a restart */
+    device->protection.caller_confirms = !was_full; /* then a mismatch can only be a fault */
+    uint8_t own[SIZE];
+    const uint8_t *wanted = was_full || device->protection.source != NULL ? own : NULL;
+    octa_status status = wanted != NULL ? kind->public_key_of(device, own, secret) : OCTA_OK;
+    uint32_t idle = 0;
+    if (status == OCTA_OK) {
+        status = check_idle(core, &idle);
     }
-    const uint32_t load =
-        signs ? OCTA_COMMAND_CODE_LOAD_SIGNING_KEY : OCTA_COMMAND_CODE_LOAD_EXCHANGE_KEY;
-    octa_status status = replace(core, idle, slot, load, secret);
+    if (status != OCTA_OK) {
+        return status;
+    }
+    if (was_full) {
+        const uint32_t name = read_name(core, slot); /* zero, if the restart came before that */
+        const bool may_be = name == 0 || name == name_for_core(octa_load_word(own));
+        return may_be ? open_as(device, slot, kind, own, public_key) : OCTA_BAD_SLOT;
+    }
+    status = replace(core, idle, slot, kind->load, secret);
     wipe_after_access(core);
     if (status == OCTA_BAD_SLOT) {
         (void)octa_core_wipe(core);
         return status;
     }
     if (status == OCTA_OK) {
-        status = open_as(device, slot, wanted, signs); /* after a flip, it has another key */
+        status = open_as(device, slot, kind, wanted, public_key);
+    }
+    if (status == OCTA_OK && is_from_port(core, slot)) { /* a reset has come between */
+        status = OCTA_FAULT;
     }
     if (status != OCTA_OK) {
         undo_load(core, slot);
@@ -178,11 +196,11 @@ static octa_status load_and_open(octa_device *device, uint32_t idle, unsigned sl
 
 /* Holds the core throughout, so that no other job can keep a failure from being undone. The steps
  * would each take it again, so they run on a copy of the device that has no lock. */
-static octa_status store(octa_device *device, unsigned slot, const uint8_t *secret,
-                         const uint8_t *wanted, bool signs)
+static octa_status store(octa_device *device, bool valid, unsigned slot, const scheme *kind,
+                         const uint8_t *secret, uint8_t *public_key)
 {
     uint32_t idle = 0;
-    octa_status status = hold(device, true, slot, &idle);
+    octa_status status = hold(device, valid && secret, slot, &idle);
     if (status != OCTA_OK) {
         return status;
     }
@@ -190,56 +208,62 @@ static octa_status store(octa_device *device, unsigned slot, const uint8_t *secr
     memcpy(&held, device, sizeof held);
     held.holder = NULL;
     held.config.lock = held.config.unlock = held.protection.lock = held.protection.unlock = NULL;
-    status = load_and_open(&held, idle, slot, secret, wanted, signs);
+    status = load_and_open(&held, slot, kind, secret, public_key);
     if (status == OCTA_OK) {
         memcpy(device->slot_names[slot], held.slot_names[slot], sizeof held.slot_names[slot]);
     }
     octa_hold_drop(device);
+    return status == OCTA_ZERO_RESULT ? OCTA_FAULT : status; /* no key has that public key */
+}
+
+static octa_status exchange_public_key(octa_device *device, uint8_t *public_key,
+                                       const uint8_t *secret)
+{
+    octa_x25519_key key;
+    octa_status status = octa_x25519_load_key(device, &key, secret);
+    if (status == OCTA_OK) {
+        status = octa_x25519_public_key(device, public_key, &key);
+    }
+    octa_wipe(&key, sizeof key);
     return status;
 }
 
 octa_status octa_x25519_store_key(octa_device *device, octa_x25519_key *key, unsigned slot,
                                   const uint8_t secret[OCTA_X25519_SIZE])
 {
-    octa_x25519_key held;
-    octa_status status = check_slot(device, key && secret, slot);
-    if (status == OCTA_OK) {
-        status = octa_x25519_load_key(device, &held, secret);
+    static const scheme X25519 = {OCTA_COMMAND_CODE_LOAD_EXCHANGE_KEY,
+                                  OCTA_COMMAND_CODE_KEY_EXCHANGE_PUBLIC, exchange_public_key};
+    uint8_t public_key[SIZE];
+    const octa_status status = store(device, key != NULL, slot, &X25519, secret, public_key);
+    if (status != OCTA_OK) {
+        return octa_fail_keeping(status, key, sizeof *key, secret, SIZE);
     }
-    if (status == OCTA_OK) { /* the public key takes the secret's place */
-        status = octa_x25519_public_key(device, held.bytes, &held);
-    }
-    if (status == OCTA_OK) {
-        status = store(device, slot, secret, held.bytes, false);
-    }
-    if (status == OCTA_OK) {
-        memcpy(key->bytes, held.bytes, SIZE);
-        key->tag = slot_tag(OCTA_TAG_EXCHANGE_KEY, slot);
-    } else {
-        octa_fail_keeping(status, key, sizeof *key, secret, SIZE);
-    }
-    octa_wipe(&held, sizeof held);
+    memcpy(key->bytes, public_key, SIZE);
+    key->tag = slot_tag(OCTA_TAG_EXCHANGE_KEY, slot);
+    return OCTA_OK;
+}
+
+static octa_status signing_public_key(octa_device *device, uint8_t *public_key, const uint8_t *seed)
+{
+    octa_ed25519_key key;
+    const octa_status status = octa_ed25519_load_key(device, &key, seed);
+    memcpy(public_key, key.public_key, SIZE);
+    octa_wipe(&key, sizeof key);
     return status;
 }
 
 octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, unsigned slot,
                                    const uint8_t seed[OCTA_ED25519_SEED_SIZE])
 {
-    octa_ed25519_key held;
-    octa_status status = check_slot(device, key && seed, slot);
-    if (status == OCTA_OK) {
-        status = octa_ed25519_load_key(device, &held, seed);
+    static const scheme ED25519 = {OCTA_COMMAND_CODE_LOAD_SIGNING_KEY, OCTA_COMMAND_CODE_KEY_PUBLIC,
+                                   signing_public_key};
+    uint8_t public_key[SIZE];
+    const octa_status status = store(device, key != NULL, slot, &ED25519, seed, public_key);
+    if (status != OCTA_OK) {
+        return octa_fail_keeping(status, key, sizeof *key, seed, SIZE);
     }
-    if (status == OCTA_OK) {
-        status = store(device, slot, seed, held.public_key, true);
-    }
-    if (status == OCTA_OK) {
-        octa_wipe(key, sizeof *key);
-        memcpy(key->public_key, held.public_key, SIZE);
-        key->tag = slot_tag(OCTA_TAG_SIGNING_KEY, slot);
-    } else {
-        octa_fail_keeping(status, key, sizeof *key, seed, SIZE);
-    }
-    octa_wipe(&held, sizeof held);
-    return status;
+    octa_wipe(key, sizeof *key);
+    memcpy(key->public_key, public_key, SIZE);
+    key->tag = slot_tag(OCTA_TAG_SIGNING_KEY, slot);
+    return OCTA_OK;
 }

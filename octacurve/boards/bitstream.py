@@ -14,7 +14,7 @@ from octacurve.sim.cpu.vexriscv_firmware import build_firmware
 from octacurve.soc.demo import TOP
 from octacurve.soc.ecp5 import CPU_MHZ, Ecp5SoC
 from octacurve.soc.simulated import ROM_FILE
-from octacurve.spec.build import Build
+from octacurve.spec.build import PROFILES, Build
 from octacurve.tools import released
 from octacurve.tools.cache import progress
 from octacurve.tools.manifest import GeneratedFolder
@@ -38,7 +38,7 @@ def build_bitstream(
             netlist, board.device, constraints=constraints.ROOT / board.constraints
         )
     except ecp5.DoesNotFitError as error:
-        smaller = "" if build.profile.name == "compact" else "--profile compact, or "
+        smaller = "" if build.profile.name == "compact" else f"{_smaller(build)}, or "
         raise UserError(f"{error}; try {smaller}a board with a larger chip") from error
     for resource in ("LUT4", "DP16KD"):
         usage = report.usage[resource]
@@ -53,6 +53,12 @@ def build_bitstream(
     assert report.config
     ours.write({_BITSTREAM: ecp5.pack(report.config).read_bytes()} | log)
     return folder / _BITSTREAM
+
+
+def _smaller(build: Build) -> str:
+    if build.profile.name not in PROFILES:
+        return "fewer --digits"
+    return "--profile fast" if build.profile.is_wide else "--profile compact"
 
 
 def write_design(board: Ecp5Board, build: Build, core_mhz: float, folder: Path) -> list[Path]:
@@ -82,7 +88,7 @@ def _check_clocks(clocks: Collection[ecp5.Clock], core_mhz: float, log: Path) ->
                 f"timing failed: the {finding}, the rating of its block RAMs; lower --core-mhz"
             )
         if clock.fmax_mhz < clock.target_mhz:
-            change = "a lower --core-mhz" if runs_at(clock, core_mhz) else "--profile compact"
+            change = "a lower --core-mhz" if runs_at(clock, core_mhz) else "a smaller core"
             raise UserError(
                 f"timing failed: the {finding}, because of the path from {clock.path_start}"
                 f" to {clock.path_end} (in full in {log}); try {change}"

@@ -16,7 +16,7 @@ from .catalogue import Ecp5Board, ZynqBoard
 from .clocks import choose_clock
 from .vivado import write_project
 
-_DEFAULT_MHZ_448 = 100  # its core has a lower bar for its clock than that of 25519
+_DEFAULT_MHZ_LARGE = 100  # a wide or a 448 core has longer wires
 
 
 def build_for_board(
@@ -30,7 +30,8 @@ def build_for_board(
 ) -> None:
     """Whatever can be refused at once is, since a bitstream takes minutes."""
     is_zynq = isinstance(board, ZynqBoard)
-    default_mhz = _DEFAULT_MHZ_448 if build.curve == CURVE448 else board.default_core_mhz
+    is_large = build.curve == CURVE448 or build.profile.is_wide
+    default_mhz = _DEFAULT_MHZ_LARGE if is_large else board.default_core_mhz
     wanted_mhz = default_mhz if core_mhz is None else core_mhz
     if isinstance(board, ZynqBoard):
         core_mhz = choose_clock(zynq.CORE_CLOCKS_MHZ, wanted_mhz)

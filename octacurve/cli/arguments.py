@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from octacurve.errors import UserError
-from octacurve.spec.build import PROFILES, Build
+from octacurve.spec.build import DIGITS, PROFILES, Build
 from octacurve.spec.curves import CURVE25519, CURVES
 
 from .failures import without_secrets
@@ -62,6 +62,7 @@ class Parser(argparse.ArgumentParser):
 
     def add_profile(self) -> None:
         self.add_choice("--profile", PROFILES, "the core's trade of speed for area")
+        add_digits(self)
 
     def add_curve(self) -> None:
         self.add_choice(
@@ -81,7 +82,18 @@ class Parser(argparse.ArgumentParser):
         return self.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
 
+def add_digits(command: Any) -> None:
+    command.add_argument(
+        "--digits",
+        type=int,
+        choices=DIGITS,
+        metavar="N",
+        help=f"radix-8 digits a clock, {DIGITS[0]} to {DIGITS[-1]}, or fewer for some curves; this"
+        " overrides --profile",
+    )
+
+
 def chosen_build(options: argparse.Namespace) -> Build:
-    """Return the build that --profile, --hash and any --curve name."""
+    """Return the build that --profile, --digits, --hash and any --curve name."""
     curve = getattr(options, "curve", CURVE25519.name)
-    return Build.named(options.profile, curve, with_hash=options.hash)
+    return Build.named(options.profile, curve, digits=options.digits, with_hash=options.hash)

@@ -12,6 +12,7 @@ from octacurve.protocol.requests import (
     KEY_BYTES,
     Answer,
     Exchange,
+    ExchangePublic,
     Public,
     Request,
     Sign,
@@ -20,7 +21,6 @@ from octacurve.protocol.requests import (
 )
 from octacurve.sim.cpu.targets import cpu_target
 from octacurve.spec.build import Build
-from octacurve.spec.curves import CURVE25519
 from octacurve.tools.cache import progress
 
 _MESSAGE_BYTES = 32
@@ -86,14 +86,13 @@ def _steps() -> list[_Step]:
     # OpenSSL plays the other party of the exchange.
     ours = X25519PrivateKey.from_private_bytes(secret).public_key()
     peer = X25519PrivateKey.generate()
-    base = CURVE25519.base_u.to_bytes(KEY_BYTES, "little")
 
     signer = Ed25519PrivateKey.from_private_bytes(seed)
     public = signer.public_key().public_bytes_raw()
     signature = signer.sign(message)
 
     return [
-        _Step("X25519 public key", Exchange(secret, base), ours.public_bytes_raw()),
+        _Step("X25519 public key", ExchangePublic(secret), ours.public_bytes_raw()),
         _Step(
             "X25519 shared secret",
             Exchange(secret, peer.public_key().public_bytes_raw()),

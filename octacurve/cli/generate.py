@@ -8,10 +8,7 @@ from octacurve.integration.folder import design_files
 from octacurve.integration.shared import write_generated
 from octacurve.spec.build import (
     BUSES,
-    DIGITS,
     FAMILIES,
-    PROFILES,
-    profile_for_digits,
 )
 from octacurve.spec.regmap import MAP_BYTES
 from octacurve.tools.cache import progress
@@ -27,14 +24,6 @@ def add_command(parser: Parser) -> None:
         "octacurve generate --profile compact --bus apb -o gateware",
     )
     command.add_profile()
-    command.add_argument(
-        "--digits",
-        type=int,
-        choices=DIGITS,
-        metavar="N",
-        help=f"radix-8 digits a clock, {DIGITS[0]} to {DIGITS[-1]}, or fewer for some curves; this"
-        " overrides --profile",
-    )
     command.add_curve()
     command.add_hash()
     command.add_choice("--bus", BUSES, "the bus")
@@ -72,7 +61,6 @@ def _base_address(text: str) -> int:
 
 def _generate(options: argparse.Namespace) -> int:
     build = chosen_build(options).but(
-        profile=profile_for_digits(options.digits) if options.digits else PROFILES[options.profile],
         bus=options.bus,
         family=options.family,
         core_clock=options.core_clock,

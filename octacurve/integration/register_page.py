@@ -145,7 +145,7 @@ def _words(register: Register, builds: Sequence[Build]) -> str:
 def _commands(build: Build) -> str:
     commands = build.commands
     if build.has(Feature.EDWARDS):
-        return "All" if build.with_hash else f"{min(commands):d} to {max(commands):d}"
+        return "All" if build.with_hash else f"Those without{_MARK}"
     return ", ".join(f"`{each.name}`" for each in commands)
 
 

@@ -29,8 +29,9 @@ _SSH_HASH = b"sha512"
 class Device:
     """The board on the serial `port`, or else a simulation of the core, which starts on first use.
 
-    Only a simulation has a `profile`, "fast" by default, and a `trace`: a VCD file that `close`
-    writes, of the core for the first curve that was used. That holds the keys, so its mode is 0600.
+    Only a simulation has a `profile`, "fast" by default, or else `digits`; and a `trace`: a VCD
+    file that `close` writes, of the core for the first curve that was used. That holds the keys, so
+    its mode is 0600.
     Threads may share a device, and take turns. After a fork, the child starts afresh.
 
     A message is bytes, or the rest of an open binary file.
@@ -41,17 +42,21 @@ class Device:
         port: FilePath | None = None,
         *,
         profile: str | None = None,
+        digits: int | None = None,
         protect: bool = False,
         trace: FilePath | None = None,
         overwrite: bool = False,
     ) -> None:
-        if port is not None and (profile is not None or trace is not None):
-            raise UserError("a profile and a trace are for the simulated core, not for a port")
+        if port is not None and (profile, digits, trace) != (None, None, None):
+            raise UserError(
+                "a profile, digits and a trace are for the simulated core, not for a port"
+            )
         if profile is not None and profile not in PROFILES:
             raise UserError(f"the profile must be one of {', '.join(PROFILES)}")
         if trace is not None:
             check_writable(Path(trace), overwrite=overwrite)
-        self._port, self._build, self._protect = port, Build.named(profile or "fast"), protect
+        self._port, self._protect = port, protect
+        self._build = Build.named(profile or "fast", digits=digits)
         self._trace = None if trace is None else Path(trace).absolute()
         self._overwrite = overwrite
         self._lock = threading.RLock()

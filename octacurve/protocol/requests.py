@@ -56,6 +56,15 @@ class Exchange(_Checked):
 
 
 @dataclass(frozen=True)
+class ExchangePublic(_Checked):
+    scalar: bytes = field(repr=False)
+
+    @property
+    def key_bytes(self) -> int:
+        return self.curve.exchange_bytes
+
+
+@dataclass(frozen=True)
 class Public(_Checked):
     seed: bytes = field(repr=False)
 
@@ -88,7 +97,7 @@ class Multiply(_Checked):
     point: bytes
 
 
-Request = Exchange | Public | Multiply | Sign | Verify
+Request = Exchange | ExchangePublic | Public | Multiply | Sign | Verify
 
 
 def build_for(curve: Curve, build: Build) -> Build:

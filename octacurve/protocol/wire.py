@@ -15,6 +15,7 @@ from .requests import (
     ZERO_RESULT,
     Answer,
     Exchange,
+    ExchangePublic,
     Multiply,
     Public,
     Request,
@@ -42,6 +43,7 @@ class _Kind(IntEnum):
     MULTIPLY = 3
     SIGN = 4
     VERIFY = 5
+    EXCHANGE_PUBLIC = 6
 
 
 class _Variant(IntEnum):
@@ -90,6 +92,8 @@ def encode_request(
     match request:
         case Exchange(key, operand):
             kind = _Kind.EXCHANGE
+        case ExchangePublic(key):
+            kind, operand = _Kind.EXCHANGE_PUBLIC, b""
         case Public(key):
             kind, operand = _Kind.PUBLIC_KEY, b""
         case Multiply(key, operand):
@@ -159,7 +163,7 @@ def decode_answer(request: Request, reply: Reply) -> Answer:
             return Answer(reply.output[:size], reply.ticks)
         case _Status.BAD_POINT, Multiply():
             raise RequestError(BAD_POINT)
-        case _Status.ZERO_RESULT, Exchange():
+        case _Status.ZERO_RESULT, Exchange() | ExchangePublic():
             raise RequestError(ZERO_RESULT)
         case _Status.OTHER_CURVE, _:
             raise RequestError(_other_curve(request.curve, *reply.output[:2]))

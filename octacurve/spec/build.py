@@ -1,8 +1,10 @@
 """One build of the core: all that its user may choose, and what follows from that."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from octacurve.errors import UserError
@@ -13,6 +15,7 @@ from .curves import CURVE25519, CURVES, Curve, EdwardsCurve
 from .field import ElementFormat
 from .multiplier_plan import Plan
 from .regmap import MAILBOX_OPERANDS, OPERANDS, WORD_BITS, Code, Feature, Outcome, Register
+from .wide_plan import WidePlan
 
 BUSES = ("wishbone", "axi4-lite", "apb")
 LITEX_BUS = "native"  # the register port itself
@@ -29,13 +32,17 @@ class Profile:
     """One point of the trade between area and time.
 
     `digits` radix-8 digits enter the multiplier each clock, elements move `word_bits` (32 or 64)
-    at a time, and the fixed-base table holds `combs` combs of 16 points.
+    at a time or else whole, and the fixed-base table holds `combs` combs of 16 points.
     """
 
     name: str
     digits: int
-    word_bits: int
+    word_bits: int | None
     combs: int
+
+    @property
+    def is_wide(self) -> bool:
+        return self.word_bits is None
 
 
 PROFILES = {
@@ -43,6 +50,7 @@ PROFILES = {
     for profile in (
         Profile("fast", digits=5, word_bits=64, combs=3),
         Profile("compact", digits=1, word_bits=32, combs=1),
+        Profile("turbo", digits=17, word_bits=None, combs=3),
     )
 }
 
@@ -76,15 +84,29 @@ class Build:
         _choose("family", self.family, FAMILIES)
         if self.with_hash and self.curve != CURVE25519:
             raise BuildError(f"the hash option is for the 25519 core, not for {self.curve.name}")
+        if self.profile.is_wide and not self.has(Feature.EDWARDS):
+            raise BuildError(
+                f"the curve {self.curve.name} has no {self.profile.name} core: it is meant for"
+                " small chips, and a 25519 core of that size is as quick"
+            )
         if not _suits(self.curve, self.profile):
             most = max(n for n in DIGITS if _suits(self.curve, profile_for_digits(n)))
             raise BuildError(f"the curve {self.curve.name} takes {DIGITS[0]} to {most} digits")
 
     @classmethod
-    def named(cls, profile: str = "fast", curve: str = "25519", **options: Any) -> "Build":
+    def named(
+        cls,
+        profile: str = "fast",
+        curve: str = "25519",
+        *,
+        digits: int | None = None,
+        **options: Any,
+    ) -> "Build":
+        """`digits` overrides the profile."""
         _choose("profile", profile, PROFILES)
         _choose("curve", curve, CURVES)
-        return cls(PROFILES[profile], CURVES[curve], **options)
+        chosen = PROFILES[profile] if digits is None else profile_for_digits(digits)
+        return cls(chosen, CURVES[curve], **options)
 
     def but(self, **changes: Any) -> "Build":
         return replace(self, **changes)
@@ -97,8 +119,13 @@ class Build:
         return self.profile.name + f"-{self.curve.name}" * (self.curve != CURVE25519)
 
     @cached_property
-    def plan(self) -> Plan:
+    def plan(self) -> Plan | WidePlan:
         return _plan(self.curve, self.profile)
+
+    @property
+    def has_shortcuts(self) -> bool:
+        """Forwarding and a divstep unit. In a smaller core they cost more area than they save."""
+        return self.profile.word_bits != WORD_BITS and self.has(Feature.EDWARDS)
 
     def has(self, feature: Feature) -> bool:
         return {
@@ -159,7 +186,10 @@ def _choose(kind: str, choice: str, choices: Collection[str]) -> None:
         raise BuildError(f"there is no {kind} {choice!r}: choose from {', '.join(choices)}")
 
 
-def _plan(curve: Curve, profile: Profile) -> Plan:
+def _plan(curve: Curve, profile: Profile) -> Plan | WidePlan:
+    if profile.word_bits is None:
+        whole = ElementFormat(curve.field, word_bits=1 << curve.field.bits.bit_length())
+        return WidePlan(whole, profile.digits)
     return Plan(ElementFormat(curve.field, profile.word_bits), profile.digits)
 
 
@@ -173,3 +203,10 @@ def _suits(curve: Curve, profile: Profile) -> bool:
 
 
 PLAIN_BUILDS = {name: Build(profile) for name, profile in PROFILES.items()}
+
+
+def every_curve_and_profile() -> Iterator[Build]:
+    """Those that go together."""
+    for curve, profile in product(CURVES.values(), PROFILES.values()):
+        with suppress(BuildError):
+            yield Build(profile, curve)

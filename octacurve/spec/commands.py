@@ -25,7 +25,7 @@ class Result(Enum):
     """What `result` holds after a success."""
 
     ZERO = auto()
-    SHARED_SECRET = auto()  # never zero
+    U_COORDINATE = auto()  # never zero
     BASE_MULTIPLE = auto()  # the neutral point only if the scalar was lost
     POINT = auto()
     VERDICT = auto()
@@ -83,7 +83,7 @@ class Command(Code):
         1,
         "`result` = `scalar` * `point` on the Montgomery curve, clamped as in RFC 7748.",
         Feature.EXCHANGE,
-        Result.SHARED_SECRET,
+        Result.U_COORDINATE,
         needs=(SCALAR,),
         also_reads=(POINT,),
         refusal=Outcome.ZERO_RESULT,
@@ -166,7 +166,7 @@ class Command(Code):
         16,
         "`EXCHANGE`, with the slot's X25519 key as the scalar.",
         Feature.HASH,
-        Result.SHARED_SECRET,
+        Result.U_COORDINATE,
         needs=(KEY_OPTIONS, POINT),
         refusal=Outcome.ZERO_RESULT,
     )
@@ -194,6 +194,29 @@ class Command(Code):
     PROTECTED_KEY_EXCHANGE = _twin(20, KEY_EXCHANGE, "`KEY_EXCHANGE`, with the countermeasures.")
     PROTECTED_KEY_PUBLIC = _twin(21, KEY_PUBLIC, "`KEY_PUBLIC`, likewise.")
     PROTECTED_SIGN_BEGIN = _twin(22, SIGN_BEGIN, "`SIGN_BEGIN`, likewise.")
+
+    EXCHANGE_PUBLIC = _Row(
+        23,
+        "`EXCHANGE` with the base point, which is quicker on a curve that signs.",
+        Feature.EXCHANGE,
+        Result.U_COORDINATE,
+        needs=(SCALAR,),
+        refusal=Outcome.ZERO_RESULT,
+    )
+    PROTECTED_EXCHANGE_PUBLIC = _twin(
+        24, EXCHANGE_PUBLIC, "`EXCHANGE_PUBLIC`, with the countermeasures."
+    )
+    KEY_EXCHANGE_PUBLIC = _Row(
+        25,
+        "`EXCHANGE_PUBLIC`, with the slot's X25519 key as the scalar.",
+        Feature.HASH,
+        Result.U_COORDINATE,
+        needs=(KEY_OPTIONS,),
+        refusal=Outcome.ZERO_RESULT,
+    )
+    PROTECTED_KEY_EXCHANGE_PUBLIC = _twin(
+        26, KEY_EXCHANGE_PUBLIC, "`KEY_EXCHANGE_PUBLIC`, with the countermeasures."
+    )
 
 
 TWINS = {command.plain: command for command in Command if command.plain is not command}

@@ -11,7 +11,7 @@ DIGIT_BITS = 3
 RADIX = 1 << DIGIT_BITS
 FILL_CYCLES = RADIX + 1  # 0 * Y to 8 * Y
 SMALL_BITS = 22  # a short product takes any factor of this length
-LONGEST_CHAIN = 36  # five ECP5 tiles; a sixth puts the next segment's carry too far away
+LONGEST_CHAIN = 44  # six ECP5 tiles; a seventh puts the next segment's carry too far away
 FIRST_CHAIN = 48  # has no carry to wait for
 MOST_SEGMENTS = 9  # each adds a cycle of latency, so a long field stretches its chains instead
 X_DELAY = 1  # Y comes first, because its table takes longer than X's digits
@@ -62,6 +62,10 @@ class Plan:
         chain = max(LONGEST_CHAIN, (k - FIRST_CHAIN) // (MOST_SEGMENTS - 1) + 1)
         first, others = (min(bits, self.element.word_bits) for bits in (FIRST_CHAIN, chain))
         return (0, *range(first, k + 1, others))
+
+    @property
+    def word_bits(self) -> int:
+        return self.element.word_bits
 
     @property
     def segments(self) -> int:

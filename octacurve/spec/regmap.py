@@ -17,7 +17,7 @@ OPERAND_SPAN = 16  # words set aside for each operand, whatever the curve needs
 OPERAND_WORDS = 8  # for 25519; a `Build` has its own
 
 IDENTITY = int.from_bytes(b"OCTA", "big")
-VERSION_MAJOR, VERSION_MINOR = 1, 1
+VERSION_MAJOR, VERSION_MINOR = 1, 2
 VERDICT_VALID = 0x5AC3_A53C
 KEY_SLOTS = 4
 MESSAGE_QUEUE_WRITES = 256

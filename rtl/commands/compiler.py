@@ -19,7 +19,7 @@ def compile_commands(build: Build) -> Microcode:
 
 @cache
 def _compile(build: Build) -> Microcode:
-    return assemble(Program(Machine(build.plan)), build)
+    return assemble(Program(Machine.of(build)), build)
 
 
 def assemble(program: Program, build: Build) -> Microcode:

@@ -14,6 +14,7 @@ from ..microcode.trace import Element, Program, Test, assign
 from ..pointmul.blinding import other_share
 from ..pointmul.encoding import XY, decode, encode, require_large_order, require_on_curve
 from ..pointmul.integers import canonical, require_below, require_nonzero, require_zero
+from ..pointmul.montgomery import to_montgomery
 from ..pointmul.scalarmul import ScalarMultiplier
 from .exchange import ExchangeCommands
 
@@ -26,6 +27,16 @@ class EdwardsCommands(ExchangeCommands):
         super().__init__(program, curve, spare=self._edwards.table)
         self._point, self._commitment = XY(*program.variables(2)), XY(*program.variables(2))
         self._encodings, (self._split,) = program.variables(2), program.variables(1)
+
+    def exchange_public(self) -> None:
+        self._edwards.fixed_base(self._load_clamped())
+        self._finish_montgomery()
+
+    def protected_exchange_public(self) -> None:
+        self._load_randomness()
+        self._split.set(self._load_clamped())
+        self._program.call(self._split_base_multiply)
+        self._finish_montgomery()
 
     def base_multiply(self) -> None:
         self._finish_base_multiple(self._load_masked(SCALAR))
@@ -94,6 +105,16 @@ class EdwardsCommands(ExchangeCommands):
         program.call(edwards.set_aside)
         edwards.fixed_base(other, scale.square())
         program.call(edwards.add_aside)
+
+    def _finish_montgomery(self) -> None:
+        """One inversion serves both u and the check that the point is on its curve."""
+        point = self._edwards.point
+        u = to_montgomery(point, self._curve.a)
+        inverse = self._invert(u.z * point.z)
+        affine = u.x * point.z * inverse
+        point.z.set(u.z * inverse)
+        self._program.call(self._encode)
+        self._finish_u(affine)
 
     def _decode_points(self, *registers: Register) -> None:
         assign(self._encodings, [self._program.load(register) for register in registers])

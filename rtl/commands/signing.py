@@ -21,6 +21,8 @@ class SigningCommands(EdwardsCommands):
     load_exchange_key = load_signing_key = erase_key = EdwardsCommands.wipe
     key_exchange = EdwardsCommands.exchange
     protected_key_exchange = EdwardsCommands.protected_exchange
+    key_exchange_public = EdwardsCommands.exchange_public
+    protected_key_exchange_public = EdwardsCommands.protected_exchange_public
     key_public = EdwardsCommands.base_multiply
     protected_key_public = EdwardsCommands.protected_base_multiply
 

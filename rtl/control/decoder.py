@@ -74,7 +74,6 @@ class Decoder(wiring.Component):
             self.operands.address.eq(Cat(word, index)),
             self.operands.word.eq(port.write_data),
             self.operands.write.eq(writes_operand & ~busy),
-            self.operands.may_write.eq(port.write),
             self.operands.upper_scalar.eq(
                 strobe("upper", self._writes(regmap.SCALAR) & word.any())
             ),

@@ -27,7 +27,7 @@ class Lifecycle(wiring.Component):
         super().__init__(
             {
                 "command": In(command_port(build)),
-                "lacks_operand": In(1),  # for `command.code`
+                "lacks_operand": In(1),  # a cycle after `command.start`
                 "erasing": Out(range(2 * words), init=2 * words - 1),
                 "run": Out(1),
                 "entry": Out(range(max(build.commands)), init=Command.WIPE - 1),
@@ -61,9 +61,9 @@ class Lifecycle(wiring.Component):
         if self._with_hash:
             signer = self.signer
             ends &= ~signer.active
-            must_stop |= signer.refusal.any()
+            must_stop |= signer.refuses
             illegal |= signer.faulty | idle & signer.active
-            stopped = Mux(signer.refusal.any() & ~fault, signer.refusal, stopped)
+            stopped = Mux(signer.refuses & ~fault, signer.refusal, stopped)
             m.d.comb += [
                 signer.starts.eq(starts),
                 signer.code.eq(command.code),
@@ -81,7 +81,7 @@ class Lifecycle(wiring.Component):
         starves = reports & (self.verdict == Outcome.NO_RANDOMNESS)
         m.d.sync += [
             fault.eq(~stops & (illegal | reports & (self.verdict == Outcome.FAULT))),
-            refuses.eq(~stops & (starts & self.lacks_operand | starves)),
+            refuses.eq(~stops & (awaiting & self.lacks_operand | starves)),
             silent.eq(silent & ~starts & ~command.abort),
             done.eq((done | command.completes) & ~starts & ~stops),
         ]

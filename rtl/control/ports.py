@@ -30,7 +30,6 @@ def operand_port(build: Build) -> wiring.Signature:
             "address": Out(range(build.mailbox_words)),
             "word": Out(WORD_BITS),
             "write": Out(1),  # only while not busy
-            "may_write": Out(1),  # high at least with `write`, and quicker to decode
             "upper_scalar": Out(1),  # after a write past `scalar`'s first word, even while busy
         }
     )
@@ -50,7 +49,8 @@ SignerPort = wiring.Signature(
         "awaiting": Out(1),  # the engine's outcome
         "succeeded": Out(1),  # once it is not awaited
         "active": In(1),  # from the cycle after `starts` or `stops`; the command lasts as long
-        "refusal": In(range(max(Outcome) + 1)),  # unless zero, stops with this outcome
+        "refuses": In(1),  # stops the command
+        "refusal": In(range(max(Outcome) + 1)),  # with this outcome
         "faulty": In(1),
     }
 )

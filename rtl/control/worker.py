@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth.hdl import Cat, DomainRenamer, Module, Mux, ResetInserter, Signal, Value
+from amaranth.hdl import Cat, Const, DomainRenamer, Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
@@ -62,6 +62,10 @@ class Worker(wiring.Component):
         m.submodules.engine = DomainRenamer(domain)(ResetInserter(halted)(engine))
         m.d[domain] += halted.eq(~run)
         rests, finished, verdict = crossing.report(halted, engine.finished, engine.outcome)
+        if build.with_hash and not crossing.has_two_clocks:  # the signer leaves less time for them
+            report = Signal(1 + len(verdict))
+            m.d.sync += report.eq(Cat(finished, verdict))
+            finished, verdict = report[0], report[1:]
         m.d.comb += [
             engine.entry.eq(entry),
             life.running.eq(~rests),
@@ -77,11 +81,10 @@ class Worker(wiring.Component):
     def _add_mailbox(self, m: Module, engine: Engine, erasing: Value) -> Value:
         """Return the address that is being written, a cycle behind the port's."""
         port, is_erasing = self.operands, erasing[-1]
-        enable = is_erasing | port.may_write
         valid = register(m, is_erasing | port.write, "incoming_valid")
         address = Mux(is_erasing, erasing[:-1], port.address)
-        address = register(m, address, "incoming_address", enable=enable)
-        word = register(m, port.word, "incoming", enable=enable, clear=is_erasing)
+        address = register(m, address, "incoming_address")
+        word = register(m, port.word, "incoming", clear=is_erasing)
 
         mailbox = block_ram(m, "mailbox_ram", WORD_BITS, self._build.mailbox_words)
         deposit = mailbox.write_port()
@@ -99,7 +102,7 @@ class Worker(wiring.Component):
         return address
 
     def _lacks_operand(self, m: Module, address: Value, is_erasing: Value) -> Value:
-        """Return whether the command needs a register that is not wholly written."""
+        """Return whether the command of the last cycle needs a register that is not whole."""
         build, deposited = self._build, Signal(name="deposited")
         m.d.sync += deposited.eq(self.operands.write)
         word_bits = exact_log2(build.operand_stride)
@@ -114,7 +117,8 @@ class Worker(wiring.Component):
                 whole = tally(m, which.name, build.needed_words, word, write, is_erasing)
             else:
                 whole = getattr(self.signer_data, f"has_{which.name}")
-            is_needed = self.command.code.matches(*users)
+            is_needed = Signal(name=f"needs_{which.name}")
+            m.d.sync += is_needed.eq(self.command.start & self.command.code.matches(*users))
             if which is SCALAR and Command.BASE_MULTIPLY in users:
                 whole |= self._is_small_multiple(m, write, is_needed, is_erasing)
             lacking.append(is_needed & ~whole)
@@ -125,11 +129,11 @@ class Worker(wiring.Component):
         was_longer = Signal(reset_less=True)  # since a command last took the scalar
         with m.If(self.operands.upper_scalar):
             m.d.sync += was_longer.eq(1)
-        with m.Elif(self.command.start & takes):
+        with m.Elif(takes):
             m.d.sync += was_longer.eq(0)
-        has_word = Signal()
-        m.d.sync += has_word.eq((has_word | write) & ~erase)
-        return has_word & ~was_longer & (self.command.code == Command.BASE_MULTIPLY)
+        is_base = self.command.start & (self.command.code == Command.BASE_MULTIPLY)
+        may_be_small = register(m, is_base & ~was_longer, "may_be_small")
+        return may_be_small & tally(m, "small_scalar", 1, Const(0), write, erase)
 
     def _add_result(self, m: Module, engine: Engine, name: str) -> None:
         m.submodules[name] = ram = Memory(

@@ -9,8 +9,8 @@ from amaranth.lib import wiring
 from octacurve.spec.field import ElementFormat
 
 from ..lib.pipeline import Taps, add_with_carry, register
-from ..lib.unit import unit_port
-from ..machine import SUM_LATENCY
+from ..lib.unit import ANNOUNCE_LEAD, unit_port
+from ..machine import SERIAL_SUM_LATENCY
 
 
 class AddSub(wiring.Component):
@@ -22,8 +22,8 @@ class AddSub(wiring.Component):
     nothing is taken off, and the result is that of any two integers mod 2^element.bits.
 
     `mode` is `subtract` and then `plain`, and holds for two cycles from `start`; `tag` holds until
-    `announce`. To subtract, `b` must arrive inverted. The result's words begin SUM_LATENCY cycles
-    after `start`. Starts are at least words + 1 cycles apart.
+    `announce`. To subtract, `b` must arrive inverted. The result's words begin SERIAL_SUM_LATENCY
+    cycles after `start`. Starts are at least words + 1 cycles apart.
     """
 
     def __init__(self, element: ElementFormat, tag_bits: int) -> None:
@@ -34,7 +34,10 @@ class AddSub(wiring.Component):
         m = Module()
         element, (subtract, plain) = self._element, self.mode
         start = Taps(m, self.start, "start")
-        m.d.comb += [self.announce.eq(start[SUM_LATENCY - 1]), self.result_tag.eq(self.tag)]
+        m.d.comb += [
+            self.announce.eq(start[SERIAL_SUM_LATENCY - ANNOUNCE_LEAD]),
+            self.result_tag.eq(self.tag),
+        ]
 
         # The preview gets no carry in, so that it is never above the true top word.
         # One more place at the bottom kills, passes or forces the carry without a gate.

@@ -1,7 +1,6 @@
 """The sequencer and the datapath that it drives."""
 
-from functools import reduce
-from operator import or_
+from collections.abc import Callable
 from typing import Any
 
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
@@ -13,16 +12,18 @@ from octacurve.spec.build import Build
 from octacurve.spec.regmap import ENGINE_OUTCOMES, MAILBOX_OPERANDS, WORD_BITS, Outcome
 
 from ..lib.pipeline import Taps, register
+from ..lib.unit import ANNOUNCE_LEAD
 from ..machine import INDEX_BITS, PLANE
 from ..microcode.assemble import Microcode
 from ..microcode.isa import CONTROL, CUT, PRODUCTS, SUMS, Opcode, Use, is_one_of
-from ..modmul.multiplier import Multiplier
-from .addsub import AddSub
+from .divsteps import Divsteps
 from .register_file import RegisterFile
 from .selector import Selector
 from .sequencer import Sequencer
+from .units import Results, addsub_of, multiplier_of
 
 BIT_SELECT = exact_log2(WORD_BITS)
+Kept = Callable[[int], Value]  # a value of an instruction, by the instruction's cycle
 
 
 class Engine(wiring.Component):
@@ -41,8 +42,6 @@ class Engine(wiring.Component):
         self._registers = RegisterFile(
             machine, microcode.constants, microcode.b_bits, self._cut_bit
         )
-        self._multiplier = Multiplier(machine.plan, machine.register_bits)
-        self._addsub = AddSub(element, machine.register_bits)
         self._selector = Selector()
         super().__init__(
             {
@@ -61,55 +60,42 @@ class Engine(wiring.Component):
         m = Module()
         m.submodules.sequencer = sequencer = self._sequencer
         m.submodules.registers = registers = self._registers
-        m.submodules.multiplier = multiplier = self._multiplier
-        m.submodules.addsub = adder = self._addsub
         m.submodules.selector = selector = self._selector
         machine, step = self._machine, sequencer.instruction
-        last_sure = machine.fetch_cycles - 1  # after that cycle, the instruction may be gone
+        self._history = Taps(m, step.as_value(), "step")
 
-        issue = Taps(m, sequencer.issue, "issue")
-        sums, products, loads, stores, tests = (
-            Taps(m, sequencer.issue & is_one_of(step, *opcodes), opcodes[0].name.lower())
-            for opcodes in (SUMS, PRODUCTS, [Opcode.LOAD], [Opcode.STORE], [Opcode.TEST])
+        self._issue = issue = Taps(m, sequencer.issue, "issue")
+        sums, loads, stores, tests = (
+            self._pulses(m, *opcodes)
+            for opcodes in (SUMS, [Opcode.LOAD], [Opcode.STORE], [Opcode.TEST])
         )
-        by_counter = Mux(sums[1] & step.indexed, sequencer.counter[:INDEX_BITS], 0)
-        destination = register(m, step.destination | by_counter, "destination", enable=issue[1])
-        position = register(
-            m,
-            sequencer.position[: exact_log2(self._element.word_bits)],
-            "position",
-            enable=issue[last_sure],
-        )
-        plain = register(m, step.opcode[1], "plain", enable=issue[last_sure])
-        lane = position[BIT_SELECT:]
+        by_counter = Mux(sums[1] & self._step(1).indexed, sequencer.counter[:INDEX_BITS], 0)
+        destination = self._kept(m, self._step(1).destination | by_counter, 1, "destination")
+        self._address_operands(m)
+        results = self._run_units(m, destination, sums)
+        self._write_back(m, results, destination, loads, stores)
 
-        self._address_operands(m, issue)
-        subtract = self._condition_operands(m, issue, sums)
-        m.d.comb += [
-            multiplier.start.eq(products[machine.product_start]),
-            multiplier.mode.eq(step.opcode),
-            multiplier.tag.eq(destination),
-            multiplier.a.eq(registers.a_early),
-            multiplier.b.eq(registers.b),
-            adder.start.eq(sums[machine.operands_ready]),
-            adder.mode.eq(Cat(subtract, plain)),
-            adder.tag.eq(destination),
-            adder.a.eq(registers.a),
-            adder.b.eq(registers.b),
-        ]
+        position = sequencer.position[: exact_log2(self._element.word_bits)]
+        if not machine.is_wide:  # it is needed after the instruction has gone
+            position = register(m, position, "position", enable=issue[machine.least_cycles - 1])
+        positions = Taps(m, position, "position")
 
-        byte = register(m, registers.a.word_select(position[3:], 8), "tested_byte")
+        def position_at(cycle: int) -> Value:
+            return positions[cycle * machine.is_wide]
+
+        integer = registers.a[: self._element.word_bits]
+        lane = integer.word_select(position_at(machine.operands_ready)[BIT_SELECT:], WORD_BITS)
+        lane = register(m, lane, "lane") if machine.is_wide else lane
+        position = position_at(machine.store_write)
+        byte = register(m, lane.word_select(position[3:BIT_SELECT], 8), "tested_byte")
+        bit = byte.bit_select(position_at(machine.store_write + 1)[:3], 1)
         m.d.comb += [
             selector.valid.eq(tests[machine.bit_tested]),
-            selector.test.eq(register(m, destination, "test")),
-            selector.bit.eq(register(m, byte.bit_select(position[:3], 1), "tested_bit")),
+            selector.test.eq(register(m, destination(machine.bit_tested - 1), "test")),
+            selector.bit.eq(register(m, bit, "tested_bit")),
             sequencer.digit_is_zero.eq(selector.digit_is_zero),
-        ]
-
-        self._write_back(m, destination, loads, stores)
-        m.d.comb += [
-            self.result.eq(registers.a.word_select(lane, WORD_BITS)),
-            self.result_address.eq(Cat(lane, registers.write_word)),
+            self.result.eq(lane),
+            self.result_address.eq(Cat(position[BIT_SELECT:], registers.write_word)),
             sequencer.entry.eq(self.entry),
             self.finished.eq(sequencer.finished | selector.starved),  # before the scalar loop
         ]
@@ -123,50 +109,106 @@ class Engine(wiring.Component):
             m.d.comb += self.outcome.eq(Outcome.FAULT)
         return m
 
-    def _address_operands(self, m: Module, issue: Taps) -> None:
-        """A sum previews its top word, a test names its word, and the rest start at word 0."""
-        registers, selector, step = self._registers, self._selector, self._sequencer.instruction
-        top = self._element.words - 1
-        position = self._sequencer.position
-        word_shift = exact_log2(self._element.word_bits)
+    def _pulses(self, m: Module, *opcodes: Opcode) -> Taps:
+        """Tap n marks the nth cycle of those instructions."""
+        is_issued = self._sequencer.issue & is_one_of(self._sequencer.instruction, *opcodes)
+        return Taps(m, is_issued, opcodes[0].name.lower())
+
+    def _step(self, cycle: int) -> Any:
+        """The instruction that is in that cycle, up to its fourth."""
+        layout = self._sequencer.instruction.shape()
+        return layout(self._history[cycle * self._machine.is_wide])
+
+    def _kept(self, m: Module, value: Value, since: int, name: str) -> Kept:
+        """Keep `value` from that cycle of an instruction, for one of the next four."""
+        taps = Taps(m, register(m, value, name, enable=self._issue[since]), name)
+        return lambda cycle: taps[(cycle - since - 1) * self._machine.is_wide]
+
+    def _run_units(self, m: Module, destination: Kept, sums: Taps) -> Results:
+        machine, registers = self._machine, self._registers
+        m.submodules.multiplier = multiplier = multiplier_of(machine)
+        m.submodules.addsub = adder = addsub_of(machine)
+        ready = machine.operands_ready
+        plain = self._kept(m, self._step(ready - 1).opcode[1], ready - 1, "plain")(ready)
+        m.d.comb += [
+            multiplier.start.eq(self._pulses(m, *PRODUCTS)[machine.product_start]),
+            multiplier.mode.eq(self._step(machine.product_start).opcode),
+            multiplier.tag.eq(destination(machine.product_start)),
+            multiplier.a.eq(registers.a if machine.is_wide else registers.a_early),
+            multiplier.b.eq(registers.b),
+            adder.start.eq(sums[ready]),
+            adder.mode.eq(Cat(self._condition_operands(m, sums), plain)),
+            adder.tag.eq(destination(ready)),
+            adder.a.eq(registers.a),
+            adder.b.eq(registers.b),
+        ]
+        if not machine.has_divsteps:
+            return Results.merged(adder, multiplier)
+        m.submodules.divsteps = divsteps = Divsteps(self._element, machine.register_bits)
+        m.d.comb += [
+            divsteps.start.eq(self._pulses(m, Opcode.INVERT)[machine.inverse_start]),
+            divsteps.tag.eq(destination(machine.inverse_start)),
+            divsteps.a.eq(registers.a),
+        ]
+        # A forwarded word has time for only one LUT, and so can come from only two registers.
+        if machine.is_wide:
+            fresh = Results.merged(adder, multiplier)
+            results = Results.merged(fresh, adder.plain, Results.merged(divsteps).delayed(m))
+        else:
+            results = fresh = Results.merged(Results.merged(adder, divsteps).delayed(m), multiplier)
+        m.d.comb += registers.fresh_data.eq(fresh.result)
+        return results
+
+    def _address_operands(self, m: Module) -> None:
+        registers, selector, step = self._registers, self._selector, self._step(0)
+        issue, position = self._issue[0], self._sequencer.position
 
         def swap(use: Any) -> Value:
             return Mux(selector.flag & (use == Use.SWAPPED), PLANE, 0)
 
         index = Mux(is_one_of(step, *PRODUCTS) & step.indexed, selector.index, 0)
-        previewing = register(m, issue[0] & is_one_of(step, *SUMS), "previewing")
-        with m.If(issue[0]):
+        with m.If(issue):
             m.d.sync += [
                 registers.a_element.eq(position[-self._machine.register_bits :] ^ swap(step.a_use)),
                 registers.b_element.eq(step.b ^ swap(step.b_use) | index),
-                registers.word.eq(
-                    Mux(is_one_of(step, *SUMS), top, 0)
-                    | Mux(is_one_of(step, Opcode.TEST), position[word_shift:], 0)
-                ),
             ]
-        with m.Elif(previewing):
-            m.d.sync += registers.word.eq(0)
-        with m.Elif(registers.word != top):
-            m.d.sync += registers.word.eq(registers.word + 1)
+        if not self._machine.is_wide:
+            self._count_words(m)
 
-        lane = register(m, step.b[BIT_SELECT:word_shift], "operand_lane", enable=issue[0])
+        lanes = slice(BIT_SELECT, exact_log2(self._element.word_bits))
+        lane = register(m, step.b[lanes], "operand_lane", enable=issue)
         # Other instructions read the empty last operand, or the key would stream out of the RAM.
-        is_load = register(m, is_one_of(step, Opcode.LOAD), "is_load", enable=issue[0])
+        is_load = register(m, is_one_of(step, Opcode.LOAD), "is_load", enable=issue)
         index = Mux(
             is_load, registers.a_element[: exact_log2(MAILBOX_OPERANDS)], MAILBOX_OPERANDS - 1
         )
         m.d.comb += self.operand_address.eq(Cat(lane, registers.word, index))
 
-    def _condition_operands(self, m: Module, issue: Taps, sums: Taps) -> Value:
+    def _count_words(self, m: Module) -> None:
+        """A sum previews its top word, a test names its word, and the rest start at word 0."""
+        word, step, top = self._registers.word, self._step(0), self._element.words - 1
+        tested = self._sequencer.position[exact_log2(self._element.word_bits) :]
+        previewing = register(m, self._issue[0] & is_one_of(step, *SUMS), "previewing")
+        with m.If(self._issue[0]):
+            m.d.sync += word.eq(
+                Mux(is_one_of(step, *SUMS), top, 0) | Mux(is_one_of(step, Opcode.TEST), tested, 0)
+            )
+        with m.Elif(previewing):
+            m.d.sync += word.eq(0)
+        with m.Elif(word != top):
+            m.d.sync += word.eq(word + 1)
+
+    def _condition_operands(self, m: Module, sums: Taps) -> Value:
         """Zero or invert the operands as they leave the RAM. Return whether B is inverted."""
         registers, flag = self._registers, self._selector.flag
-        step, deciding = self._sequencer.instruction, self._machine.operands_ready - 2
+        deciding = self._machine.operands_ready - 2
+        step = self._step(deciding)
         withheld = is_one_of(step, Opcode.STORE) & ~self._selector.passed
         unwanted = (step.a_use == Use.MASKED) | (step.opcode == CONTROL)
         b_zero = (step.b_use == Use.MASKED) & ~flag
         minus = step.opcode[0] ^ ((step.b_use == Use.SIGNED) & ~flag)
         b_invert = sums[deciding] & minus & ~b_zero
-        with m.If(issue[deciding]):
+        with m.If(self._issue[deciding]):
             m.d.sync += [
                 registers.a_zero.eq(unwanted | withheld),
                 registers.b_zero.eq(b_zero),
@@ -174,36 +216,44 @@ class Engine(wiring.Component):
             ]
         if self._cut_bit:
             cuts = Taps(m, sums[deciding] & (step.a_use == CUT), "cuts")
-            m.d.comb += registers.a_cut.eq(cuts[2 + self._cut_word])  # after the preview
-            with m.If(registers.a_cut):
-                m.d.sync += registers.a_zero.eq(1)
+            previews = not self._machine.is_wide
+            m.d.comb += registers.a_cut.eq(cuts[1 + previews + self._cut_word])
+            if previews:  # so words follow, which are above the cut
+                with m.If(registers.a_cut):
+                    m.d.sync += registers.a_zero.eq(1)
         return register(m, registers.b_invert, "subtract")
 
-    def _write_back(self, m: Module, destination: Value, loads: Taps, stores: Taps) -> None:
-        """The schedule keeps the writers apart, and idle ones give zero."""
-        machine, registers, units = self._machine, self._registers, (self._addsub, self._multiplier)
-        lanes = len(registers.write_lanes)
-        whole = Cat(unit.announce for unit in units).any()
+    def _write_back(
+        self, m: Module, results: Results, destination: Kept, loads: Taps, stores: Taps
+    ) -> None:
+        machine, registers, words = self._machine, self._registers, self._element.words
+        announced = Taps(m, results.announce, "announced")
+        coming = register(m, results.result_tag, "coming", enable=announced[0])
+        if machine.forwards:
+            m.d.comb += [
+                registers.coming_word.eq(Cat(announced[word] for word in range(words))),
+                registers.coming_element.eq(coming),
+            ]
+
+        lanes, whole = len(registers.write_lanes), announced[ANNOUNCE_LEAD - 1]
         load, store = loads[machine.load_write - 1], stores[machine.store_write - 1]
-        load_lane = self.operand_address[: exact_log2(lanes)]
-
-        for unit in units:
-            destination = Mux(unit.announce, unit.result_tag, destination)
-
+        load_lane = Taps(m, self.operand_address[: exact_log2(lanes)], "load_lane")[machine.is_wide]
         loading = Signal()
         with m.If(whole | load | store):
             m.d.sync += [
-                registers.write_element.eq(destination),
-                registers.write_word.eq(0),
+                registers.write_element.eq(Mux(whole, coming, destination(machine.load_write - 1))),
                 registers.write_lanes.eq(
                     Cat(whole | load & (load_lane == n) for n in range(lanes))
                 ),
                 loading.eq(load),
                 self.result_valid.eq(store),
             ]
-        with m.Elif(registers.write_word == self._element.words - 1):
+        with m.Elif(registers.write_word == words - 1):
             m.d.sync += Cat(registers.write_lanes, loading, self.result_valid).eq(0)
-        with m.Else():
-            m.d.sync += registers.write_word.eq(registers.write_word + 1)
+        if not machine.is_wide:
+            with m.If(whole | load | store):
+                m.d.sync += registers.write_word.eq(0)
+            with m.Elif(registers.write_word != words - 1):
+                m.d.sync += registers.write_word.eq(registers.write_word + 1)
         loaded = Mux(loading, self.operand.replicate(lanes), 0)
-        m.d.comb += registers.write_data.eq(reduce(or_, (unit.result for unit in units), loaded))
+        m.d.comb += registers.write_data.eq(results.result | loaded)

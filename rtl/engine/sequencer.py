@@ -9,6 +9,7 @@ from amaranth.utils import ceil_log2
 
 from ..lib.pipeline import register
 from ..lib.ram import block_ram
+from ..machine import RAM_LATENCY
 from ..microcode.assemble import Microcode
 from ..microcode.isa import CONTROL, Opcode, has_uses_of, is_one_of
 from ..microcode.signature import PAUSES, RESUMES, SIGNATURE_BITS, absorb
@@ -18,7 +19,7 @@ class Sequencer(wiring.Component):
     """Runs from `entry`, taken during reset, up to an END; then holds `finished`.
 
     `issue` marks the first cycle of each `instruction`, which lasts as long as its own `wait`
-    says, and at least `fetch_cycles`. Nothing stalls it, and its only other input is the NAF digit.
+    says, and at least `least_cycles`. Nothing stalls it, and its only other input is the NAF digit.
     `position` is operand A's register, then a bit in it; a counted test has the counter added.
     `astray` falls only at an END that has the instructions it expects behind it, so it also shows
     a `finished` that rose by itself.
@@ -45,11 +46,13 @@ class Sequencer(wiring.Component):
         words = microcode.words()
         address = Signal(range(len(words)), reset_less=True)
         rom = block_ram(m, "rom", layout.size, len(words), words)
-        fetched = layout(rom.read(m, address, "fetched"))
+        prefetches, advances = microcode.machine.is_wide, Signal(name="advances")
+        fetched = layout(rom.read(m, address, "fetched", enable=advances if prefetches else 1))
 
         started, due = Signal(), Signal()
         timer = Signal(layout["wait"].width, init=microcode.machine.fetch_cycles)
-        m.d.sync += [started.eq(1), due.eq((timer == 1) & ~self.finished), self.issue.eq(due)]
+        soon = ((timer == 1) | due & (fetched.wait == 0) & prefetches) & ~self.finished
+        m.d.sync += [started.eq(1), due.eq(soon), self.issue.eq(due)]
         with m.If(~self.finished):
             m.d.sync += timer.eq(Mux(due, fetched.wait, timer - 1))
 
@@ -91,19 +94,26 @@ class Sequencer(wiring.Component):
         with m.Elif(loops):
             m.d.sync += self.counter.eq(self.counter - 1)
 
-        following = register(m, (address + 1)[:-1], "following")
+        # A prefetching ROM holds the next RAM_LATENCY words, and moves only when one is taken.
+        following = (
+            address - RAM_LATENCY if prefetches else register(m, (address + 1)[:-1], "following")
+        )
         stack = [Signal.like(address, name=f"stack{n}") for n in range(microcode.stack_depth)]
         with m.If(calls):
-            m.d.sync += Cat(stack).eq(Cat(following, *stack))
+            m.d.sync += Cat(stack).eq(Cat(following[: len(address)], *stack))
         with m.Elif(returns):
             m.d.sync += Cat(stack[:-1]).eq(Cat(stack[1:]))
 
+        jumps = leaps | loops & counter_runs | skips & self.digit_is_zero
         with m.If(~started):
             m.d.sync += address.eq(self.entry)
-        with m.Elif(leaps | loops & counter_runs | skips & self.digit_is_zero):
+        with m.Elif(jumps):
             m.d.sync += address.eq(Cat(current.destination, current.a))
-        with m.Elif(self.issue):
-            m.d.sync += address.eq(Mux(returns, stack[0], following))
+        with m.Elif(returns | advances if prefetches else self.issue):
+            m.d.sync += address.eq(Mux(returns, stack[0], address + 1 if prefetches else following))
+        if prefetches:
+            turns, refills = ~started | jumps | returns, Signal(name="refills")
+            m.d.sync += [refills.eq(turns), advances.eq(soon | turns | refills)]
         return m
 
     def _sign(self, m: Module, due: Value) -> Value:

@@ -38,21 +38,3 @@ class FermatChain:
     def _keep_squaring(self) -> None:
         with self._program.loop():
             assign(self._running, [lane.square() for lane in self._running])
-
-
-class Inverter:
-    """One copy of the inversion chain, for every command. The inverse of zero is zero."""
-
-    def __init__(self, program: Program) -> None:
-        self._program = program
-        self._chain = FermatChain(program, 1)
-        self._input, self._output = program.variables(2)
-
-    def __call__(self, z: Element) -> Element:
-        self._input.set(z)
-        self._program.call(self._invert)
-        return self._output
-
-    def _invert(self) -> None:
-        p = self._program.element_format.field.p
-        assign([self._output], self._chain.power([self._input], p - 2))

@@ -36,6 +36,7 @@ class Ecp5Ram(Elaboratable):
         self._bytes_each = min(_WIDEST, _BYTES >> ceil_log2(depth))
         self._address, self._word = Signal(range(depth), name="address"), Signal(width, name="word")
         self._domain = "sync"
+        self._reading: Value = Const(1)
         self._write: Any = None
         m.submodules[name] = self
 
@@ -45,8 +46,10 @@ class Ecp5Ram(Elaboratable):
         ).create(path=("write",))
         return self._write
 
-    def read(self, m: Module, address: Value, name: str, domain: str = "sync") -> Value:
-        self._domain, self._word.name = domain, name
+    def read(
+        self, m: Module, address: Value, name: str, domain: str = "sync", enable: Value | int = 1
+    ) -> Value:
+        self._domain, self._word.name, self._reading = domain, name, Value.cast(enable)
         m.d.comb += self._address.eq(address)
         return self._word
 
@@ -79,7 +82,7 @@ class Ecp5Ram(Elaboratable):
             "i_CEA": enable,
             "i_WEA": Const(self._write is not None),
             "i_CLKB": ClockSignal(self._domain),
-            "i_CEB": Const(1),
+            "i_CEB": self._reading,
             "i_WEB": Const(0),
         }
         addresses = address, self._address.shift_left(within_word)
@@ -88,7 +91,7 @@ class Ecp5Ram(Elaboratable):
                 f"p_DATA_WIDTH_{side}": width,
                 f"p_REGMODE_{side}": "OUTREG",
                 f"p_WRITEMODE_{side}": "NORMAL",
-                f"i_OCE{side}": Const(1),
+                f"i_OCE{side}": self._reading,
                 f"i_RST{side}": Const(0),
                 **_pins(f"i_CS{side}", Const(0), 3),
                 **_pins(f"i_AD{side}", addresses[half], _ADDRESS_BITS),

@@ -22,9 +22,12 @@ class InferredRam:
     def write_port(self, *, granularity: int | None = None) -> Any:
         return self._memory.write_port(granularity=granularity)
 
-    def read(self, m: Module, address: Value, name: str, domain: str = "sync") -> Value:
+    def read(
+        self, m: Module, address: Value, name: str, domain: str = "sync", enable: Value | int = 1
+    ) -> Value:
         port = self._memory.read_port(domain=domain)
         word = Signal(len(port.data), name=name, reset_less=True)
-        m.d.comb += port.addr.eq(address)
-        m.d[domain] += word.eq(port.data)
+        m.d.comb += [port.addr.eq(address), port.en.eq(enable)]
+        with m.If(enable):
+            m.d[domain] += word.eq(port.data)
         return word

@@ -17,8 +17,10 @@ class BlockRam(Protocol):
     def write_port(self, *, granularity: int | None = None) -> Any:
         """Return `addr`, `data` and `en` in `sync`, as Amaranth's memories have them."""
 
-    def read(self, m: Module, address: Value, name: str, domain: str = "sync") -> Value:
-        """Return the word at `address`, RAM_LATENCY cycles later."""
+    def read(
+        self, m: Module, address: Value, name: str, domain: str = "sync", enable: Value | int = 1
+    ) -> Value:
+        """Return the word at `address`, RAM_LATENCY cycles with `enable` later."""
 
 
 _MAPPINGS: dict[str, Callable[[Module, str, int, int, Sequence[int]], BlockRam]] = {

@@ -79,6 +79,8 @@ class Interpreter:
         return value * (self.flag if operand.use is Use.MASKED else 1)
 
     def compute(self, step: Instruction) -> int:
+        if step.opcode is Opcode.INVERT:
+            return self.invert(self.read(step.a))
         assert step.b
         a, b = self.read(step.a), self.read(step.b)
         if step.cut:
@@ -92,6 +94,12 @@ class Interpreter:
         p = self.element.field.p
         value = (a * b if step.opcode in PRODUCTS else a - b if minus else a + b) % p
         return self.rng.choice(range(value, self.element.limit, p))
+
+    def invert(self, doubled: int) -> int:
+        p = self.element.field.p
+        assert doubled in range(0, 2 * p, 2)
+        inverse = self.rng.choice((1, -1)) * pow(doubled // 2, p - 2, p) % p
+        return self.rng.choice(range(inverse, -p, -p)) % (1 << self.element.bits)
 
     def test(self, test: Test, bit: int) -> None:
         match test:

@@ -27,6 +27,7 @@ CUT = Use.SIGNED  # operand A is never negated, so there this code keeps its low
 class Unit(Enum):
     ADDSUB = auto()
     MULTIPLIER = auto()
+    DIVSTEPS = auto()
     MAILBOX = auto()
     SELECTOR = auto()
     SEQUENCER = auto()
@@ -54,6 +55,7 @@ class Opcode(Enum):
     LOAD = 0b0110, Unit.MAILBOX  # one 32-bit lane of each word
     STORE = 0b0111, Unit.MAILBOX  # the same, to the result
     TEST = 0b1000, Unit.SELECTOR  # hand it one bit of a register
+    INVERT = 0b1001, Unit.DIVSTEPS  # takes half of A, and gives plus or minus its inverse, signed
 
     JUMP = CONTROL, Unit.SEQUENCER, Use.DIRECT, Use.DIRECT
     CALL = CONTROL, Unit.SEQUENCER, Use.DIRECT, Use.SIGNED
@@ -66,6 +68,7 @@ class Opcode(Enum):
 
 
 SUMS = tuple(opcode for opcode in Opcode if opcode.unit is Unit.ADDSUB)
+PLAIN_SUMS = (Opcode.ADD_PLAIN, Opcode.SUBTRACT_PLAIN)
 PRODUCTS = tuple(opcode for opcode in Opcode if opcode.unit is Unit.MULTIPLIER)
 
 

@@ -1,7 +1,6 @@
 """Fixes how long each instruction lasts, so that no path through the program meets a hazard."""
 
 from collections import Counter, defaultdict
-from functools import cache
 
 from .flow import Listing, Place
 from .hazards import Hazards, Spacing
@@ -40,10 +39,7 @@ def pace(
 
 def _lengthen(step: Instruction, duties: list[tuple[Path, Spacing]]) -> bool:
     before = step.cycles
-    while any(
-        spacing.next_legal(distance := sum(s.cycles for s in path)) != distance
-        for path, spacing in duties
-    ):
+    while not all(spacing.allows(sum(s.cycles for s in path)) for path, spacing in duties):
         step.cycles += 1
     return step.cycles != before
 
@@ -51,7 +47,6 @@ def _lengthen(step: Instruction, duties: list[tuple[Path, Spacing]]) -> bool:
 def _constraints(
     listing: Listing, places: list[Place], hazards: Hazards
 ) -> list[tuple[Path, Spacing]]:
-    spacing_between = cache(hazards.spacing)
     found: dict[tuple[Path, Instruction], Spacing] = {}
     for origin in places:
         first = listing.instructions[origin.address]
@@ -61,8 +56,8 @@ def _constraints(
             place, path, time, multiplier_free = frontier.pop()
             step = listing.instructions[place.address]
             if path:
-                spacing = spacing_between(first, step)
-                if time < max(spacing.least, spacing.clash.stop):
+                spacing = hazards.spacing(first, step)
+                if spacing.forbidden >> time:
                     found[path, step] = spacing
             if step.opcode in PRODUCTS:
                 time = max(time, multiplier_free)

@@ -1,11 +1,17 @@
 """Orders the operations of each block: copies are merged away, then a list scheduler runs."""
 
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import cache, reduce
+from operator import or_
 
 from .hazards import Hazards
 from .isa import PRODUCTS, SUMS, Block, Instruction, Opcode, Operand, Storage, Use
+
+LONG_LOOP_PRODUCTS = 9
+LONGEST_MOVE = 2
 
 
 def merge_copies(blocks: list[Block]) -> None:
@@ -62,19 +68,65 @@ def _merge_copy(body: list[Instruction], move: Instruction, mentions: Counter[St
 def schedule(block: Block, hazards: Hazards) -> None:
     """Products go in the order written, each as early as it can; the rest fills the gaps.
 
-    Blocks that matter repeat, so each is fitted behind a copy of itself.
+    The best order for a long loop differs from machine to machine, so there a product moves
+    forward for as long as that shortens the loop.
     """
+    body, again = block.body, [copy(step) for step in block.body]
+    order = [at for at, step in enumerate(body) if step.opcode in PRODUCTS]
+    if block.exit and block.exit.opcode is Opcode.LOOP and len(order) >= LONG_LOOP_PRODUCTS:
+        closing = block.exit
+
+        @cache
+        def cycles(*order: int) -> int:
+            return _period([*_fitted(body, again, order, hazards), closing], hazards)
+
+        while cycles(*(moved := min(_moves(order), key=lambda each: cycles(*each)))) < cycles(
+            *order
+        ):
+            order = moved
+    block.body = _fitted(body, again, order, hazards)
+
+
+def _moves(order: list[int]) -> Iterator[list[int]]:
+    for source, product in enumerate(order):
+        for target in range(max(source - LONGEST_MOVE, 0), source):
+            yield [*order[:target], product, *order[target:source], *order[source + 1 :]]
+
+
+def _period(loop: list[Instruction], hazards: Hazards) -> int:
+    """The cycles of the third turn, by which the loop has settled."""
+    time, issued = 0, deque[tuple[Instruction, int]](maxlen=len(loop))
+    for _ in range(3):
+        began = time
+        for step in loop:
+            taken = reduce(
+                or_, (hazards.spacing(s, step).forbidden >> time - t for s, t in issued), 0
+            )
+            time += (~taken & taken + 1).bit_length() - 1
+            issued.append((step, time))
+    return time - began
+
+
+def _fitted(
+    body: list[Instruction], again: list[Instruction], order: Sequence[int], hazards: Hazards
+) -> list[Instruction]:
+    """Blocks that matter repeat, so each is fitted behind a copy of itself. Nothing goes before
+    the most urgent, or its wait would be inside the block, and the same for every caller."""
     times: dict[Instruction, int] = {}
-    for body in ([copy(step) for step in block.body], block.body):
+    for steps in (again, body):
         start = max(times.values(), default=-1) + 1
         earlier = list(times)
-        for step in _by_urgency(body, hazards):
-            before = earlier + body[: body.index(step)]
+        for step in _by_urgency(steps, order, hazards):
+            before = earlier + steps[: steps.index(step)]
             times[step] = _first_gap(step, start, set(before), times, hazards)
-    block.body.sort(key=times.__getitem__)
+            if len(times) == len(earlier) + 1:
+                start = times[step]
+    return sorted(body, key=times.__getitem__)
 
 
-def _by_urgency(body: list[Instruction], hazards: Hazards) -> list[Instruction]:
+def _by_urgency(
+    body: list[Instruction], products: Sequence[int], hazards: Hazards
+) -> list[Instruction]:
     order: list[Instruction] = []
 
     def visit(step: Instruction) -> None:
@@ -84,7 +136,7 @@ def _by_urgency(body: list[Instruction], hazards: Hazards) -> list[Instruction]:
                     visit(before)
             order.append(step)
 
-    for step in sorted(body, key=lambda step: step.opcode not in PRODUCTS):
+    for step in [*(body[at] for at in products), *body]:
         visit(step)
     return order
 
@@ -100,10 +152,8 @@ def _first_gap(
     for other, at in times.items():
         behind, ahead = hazards.spacing(other, step), hazards.spacing(step, other)
         must_follow = behind.ordered and other in written_before
-        taken += [
-            range(0 if must_follow else at - ahead.least + 1, at + behind.least),
-            range(at + behind.clash.start, at + behind.clash.stop),
-        ]
+        taken.append(range(0 if must_follow else at - ahead.least + 1, at + behind.least))
+        taken += [range(at + clash.start, at + clash.stop) for clash in behind.clashes]
     for span in sorted(taken, key=lambda span: span.start):
         if time in span:
             time = span.stop

@@ -21,6 +21,8 @@ __all__ = [
     "assign",
 ]
 
+IDLE_CYCLES = 20  # of each turn of a loop that only waits
+
 
 @dataclass(frozen=True)
 class Element:
@@ -39,8 +41,8 @@ class Element:
         return self.program.compute(Opcode.SUBTRACT, None, self)
 
     def __mul__(self, other: "Element") -> "Element":
-        if other.operand.use is Use.SIGNED:  # only a sum can negate, so pass the sign on
-            return (self * other._with(use=Use.DIRECT)).signed()
+        if other.operand.use is Use.SIGNED:  # only a sum can negate, so this factor takes the sign
+            return self.program.compute(Opcode.ADD, None, self.signed()) * other._with(Use.DIRECT)
         return self.program.compute(Opcode.MULTIPLY, self, other)
 
     def __rmul__(self, factor: int) -> "Element":
@@ -143,6 +145,15 @@ class Program:
         self.emit(Instruction(opcode, result.operand, left, self.element(b).operand))
         return result
 
+    def divsteps(self, doubled: Element) -> Element:
+        """Return plus or minus the inverse of half of `doubled`, as a signed integer."""
+        (result,), machine = self.variables(1), self.machine
+        self.emit(Instruction(Opcode.INVERT, result.operand, doubled.operand))
+        waits = -(-(machine.inverse_write + machine.element.words) // IDLE_CYCLES)
+        with self.loop(waits) as closing:
+            closing.cycles = IDLE_CYCLES
+        return result
+
     def load(self, register: Register) -> Element:
         (result,) = self.variables(1)
         slot = OPERANDS.index(register)
@@ -177,7 +188,7 @@ class Program:
         self._leave(Instruction(Opcode.CALL, target=target, number=counter or 0, counted=counted))
 
     @contextmanager
-    def loop(self, times: int | None = None) -> Iterator[None]:
+    def loop(self, times: int | None = None) -> Iterator[Instruction]:
         """Repeat while the counter falls to zero: from `times` - 1, or from where it stands."""
         head = self._blocks[-1]
         if times is not None:
@@ -186,8 +197,15 @@ class Program:
         elif head.body:
             head = Block()
             self._blocks.append(head)
-        yield
-        self._leave(Instruction(Opcode.LOOP, target=head))
+        closing = Instruction(Opcode.LOOP, target=head)
+        yield closing
+        multiplies = any(step.opcode is Opcode.MULTIPLY for step in self._blocks[-1].body)
+        self._leave(closing)
+        if (
+            multiplies and self.machine.forwards
+        ):  # this waits for the way out, and the loop need not
+            following = Block()
+            self._leave(Instruction(Opcode.JUMP, target=following), following)
 
     def count_down(self) -> None:
         following = Block()

@@ -49,7 +49,7 @@ class Fold:
         # One segment for each word of the result, in step with it. The first has no carry to wait
         # for, so it takes over the `head` of the next word, and shortens that one's chain.
         word_bits = plan.element.word_bits
-        head = max(word_bits - FIRST_CHAIN, 0)
+        head = max(word_bits - FIRST_CHAIN, 0) // 2
         skew = Skew(m, [0, *range(word_bits + head, plan.element.bits, word_bits)])
         maximum = plan.element.field.c * plan.overflow_maximum * plan.tail_weight
         taps = {factor: Taps(m, scaled, "late") for factor, scaled in self._scaled.items()}

@@ -10,11 +10,13 @@ from amaranth.lib import wiring
 from octacurve.spec.multiplier_plan import DIGIT_BITS, Plan, tree_split
 
 from ..lib.pipeline import Taps, add_with_carry, register, relay
-from ..lib.unit import unit_port
+from ..lib.unit import ANNOUNCE_LEAD, unit_port
 from .digits import feed_digits
 from .fold import Fold
 from .skewed import Skew, Skewed
 from .table import Table
+
+LUT_INPUTS = 4
 
 
 class Multiplier(wiring.Component):
@@ -85,14 +87,18 @@ class Multiplier(wiring.Component):
         shadow = Cat(skew.register(skew.low_part(total, k), "shadow", enable=last).segments)
 
         turns = [last[fold_delay + 1 + word] for word in range(element.words)]
-        self._drain(
-            m, turns, [shadow.word_select(n, element.word_bits) for n in range(element.words)], tail
-        )
+        words = [shadow.word_select(n, element.word_bits) for n in range(element.words)]
+        words = [  # a flip-flop's clear picks the first few, so that one LUT can join them
+            register(m, word, "turn", clear=~last[fold_delay + n])
+            if n < LUT_INPUTS
+            else Mux(turns[n], word, 0)
+            for n, word in enumerate(words)
+        ]
+        self._drain(m, turns, words, tail)
+        announced = fold_delay + 3 - ANNOUNCE_LEAD
         m.d.comb += [
-            self.announce.eq(last[fold_delay + 2]),
-            self.result_tag.eq(
-                relay(m, running_tag, last, fold_delay + 2, plan.short_steps, "tag")
-            ),
+            self.announce.eq(last[announced]),
+            self.result_tag.eq(relay(m, running_tag, last, announced, plan.short_steps, "tag")),
         ]
         return m
 
@@ -119,14 +125,11 @@ class Multiplier(wiring.Component):
         return skew.register(skew.add(low, high, name), name)
 
     def _drain(self, m: Module, turns: list[Value], shadow: list[Value], tail: list[Value]) -> None:
-        """Add the tail to the shadow, a word at a time. The plan keeps the sum below the limit."""
-
-        def in_turn(words: list[Value], name: str) -> Value:
-            picked = (Mux(turn, word, 0) for turn, word in zip(turns, words, strict=True))
-            return register(m, reduce(or_, picked), name)
-
+        """Add the tail to the shadow, whose words are zero out of turn. The plan bounds the sum."""
+        tail = [Mux(turn, word, 0) for turn, word in zip(turns, tail, strict=True)]
+        shadow_word = register(m, reduce(or_, shadow), "shadow_word")
         carry = Signal(reset_less=True)
-        total = add_with_carry(in_turn(shadow, "shadow_word"), in_turn(tail, "tail_word"), carry)
+        total = add_with_carry(shadow_word, register(m, reduce(or_, tail), "tail_word"), carry)
         product = Signal.like(self.result, reset_less=True)
         m.d.sync += Cat(product, carry).eq(total)
         with m.If(register(m, ~Cat(turns).any(), "drained")):

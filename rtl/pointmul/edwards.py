@@ -43,12 +43,14 @@ class Addend(NamedTuple):
 
 
 def double(p: Point, a: int) -> Point:
-    c = 2 * p.z.square()
+    """A square is no cheaper than a product, and doubling a factor keeps a sum off the way."""
     yy, xx = p.y.square(), p.x.square()
-    sum_squared = (p.x + p.y).square()
-    difference, total = yy - xx, yy + xx
+    c, e = 2 * p.z * p.z, 2 * p.x * p.y
+    total, difference = yy + xx, yy - xx
     g, h = (difference, total) if a == -1 else (total, difference)
-    return _complete(e=sum_squared - total, f=c - g, g=g, h=h)
+    f = c - g
+    y, z, x = g * h, f * g, e * f
+    return Point(x, y, z, e, h)
 
 
 def add(p: Point, q: Addend, a: int) -> Point:
@@ -58,12 +60,8 @@ def add(p: Point, q: Addend, a: int) -> Point:
     minuses = (minus := p.y - p.x) * q.minus
     c = t * q.t2d
     pluses = (plus := p.y + p.x) * q.plus
-    e, f, g = pluses - minuses, d - c, d + c
+    e, g, f = pluses - minuses, d + c, d - c
     h = pluses + minuses if a == -1 else plus * q.minus + minus * q.plus
-    return _complete(e, f, g, h)
-
-
-def _complete(e: Element, f: Element, g: Element, h: Element) -> Point:
     z, y, x = f * g, g * h, e * f
     return Point(x, y, z, e, h)
 

@@ -6,6 +6,7 @@ from octacurve.spec.curves import Curve
 
 from ..microcode.trace import PLANE, Element, Program, Test, assign
 from .blinding import Limb
+from .edwards import Point
 from .integers import clear_bit, low_bits
 
 
@@ -17,7 +18,18 @@ class XZ(NamedTuple):
         return XZ(self.x.swapped(), self.z.swapped())
 
 
-def ladder_step(p: XZ, q: XZ, u: Element, a24: int) -> tuple[XZ, XZ]:
+class Unfinished(NamedTuple):
+    """A point whose z is still two factors."""
+
+    x: Element
+    left: Element
+    right: Element
+
+    def finished(self) -> XZ:
+        return XZ(self.x, self.left * self.right)
+
+
+def ladder_step(p: XZ, q: XZ, u: Element, a24: int) -> tuple[Unfinished, Unfinished]:
     """Return (2P, P + Q), where u is the affine coordinate of P - Q.
 
     RFC 7748 squares x + z and x - z, and subtracts to get e = 4xz. Here x * z takes the place of
@@ -26,21 +38,26 @@ def ladder_step(p: XZ, q: XZ, u: Element, a24: int) -> tuple[XZ, XZ]:
     xz = p.x * p.z
     plus, minus = p.x + p.z, p.x - p.z
     da, cb = (q.x - q.z) * plus, (q.x + q.z) * minus
-    aa = plus.square()
+    aa, gap = plus.square(), (cb - da).square()
     e, f = 2 * (2 * xz), aa + 4 * a24 * xz
-    gap = (da - cb).square()
-    x3, x2 = (da + cb).square(), aa * (aa - e)
-    return XZ(x2, e * f), XZ(x3, u * gap)
+    x2, x3 = aa * (aa - e), (da + cb).square()
+    return Unfinished(x2, e, f), Unfinished(x3, u, gap)
+
+
+def to_montgomery(point: Point, a: int) -> XZ:
+    """The maps of RFC 7748, section 4, which take B to this curve's base point."""
+    x, y, z = point[:3]
+    return XZ(z + y, z - y) if a == -1 else XZ(y.square(), x.square())
 
 
 def clamp(scalar: Element, curve: Curve) -> Element:
-    weight = scalar.program.copy(1)
+    scalar, weight = low_bits(scalar), scalar.program.copy(1)
     for position in range(curve.cofactor.bit_length() - 1):
         weight = weight.plus_integer(weight) if position else weight
         scalar.test(Test.FLAG, position)
         scalar = scalar.minus_integer(weight.masked())
     top = curve.field.bits - 1
-    return low_bits(clear_bit(scalar, top)).plus_integer(1 << top)
+    return clear_bit(scalar, top).plus_integer(1 << top)
 
 
 class Ladder:
@@ -55,13 +72,27 @@ class Ladder:
         self._unshuffled = [XZ(spare[plane], spare[plane + 1]) for plane in (0, PLANE)]
         self._u, self._limb, self._masks = program.variables(3)
 
-    def multiply(self, scalar: Element, u: Element, scale: Element | None = None) -> XZ:
-        self._start(u, scale)
+    def multiply(self, scalar: Element, u: Element) -> XZ:
+        """For a clamped scalar, whose top bit the points start swapped for.
+
+        The next swap comes before a step's last two products, on their factors. So the z that the
+        next step needs first is ready first.
+        """
+        p, q, (lower, upper) = self._p, self._q, self._unshuffled
+        lefts, rights = (lower.x, upper.x), (lower.z, upper.z)
+        assign([*p, *q, upper.x], [u, 1, 1, 0, u])
+        doubled_scalar = scalar.plus_integer(scalar)
+        doubled_scalar.test(Test.FLAG, 0)  # which is clear
         with self._program.loop(self._curve.field.bits):
-            scalar.test(Test.FLAG, 1, counted=True)
-            scalar.test(Test.TOGGLE, 0, counted=True)
-            self._step(self._p, self._q)
-        return self._p
+            first, second = (XZ(point.x.swapped(), point.z) for point in (p, q))
+            doubled, added = ladder_step(first, second, upper.x, self._curve.a24)
+            assign([p.x, *lower, q.x, upper.z], [*doubled, added.x, added.right])
+            doubled_scalar.test(Test.FLAG, 1, counted=True)
+            doubled_scalar.test(Test.TOGGLE, 0, counted=True)
+            assign(
+                [p.z, q.z], [a.swapped() * b.swapped() for a, b in zip(lefts, rights, strict=True)]
+            )
+        return p
 
     def multiply_masked(self, scalar: list[Limb], u: Element, scale: Element, seed: Element) -> XZ:
         """After each step the points change places at random, so no address shows a scalar's bit.
@@ -69,7 +100,8 @@ class Ladder:
         From Itoh, Izu and Takenaka, "A Practical Countermeasure against Address-Bit Differential
         Power Analysis". The squares of `seed` are the random bits.
         """
-        self._start(u, scale)
+        # Scaling both points randomises every later value, and leaves u affine.
+        assign([self._u, *self._p, *self._q], [u, scale, 0, u * scale, scale])
         self._masks.set(seed)
         scalar[-1].value.test(Test.FLAG, 0)  # which is clear
         for limb in scalar:
@@ -86,17 +118,8 @@ class Ladder:
         doubled, added = self._unshuffled
         with self._program.loop():
             self._limb.test(Test.TOGGLE, 0, counted=True)
-            self._step(doubled, added)
+            p, q = ladder_step(self._p.swapped(), self._q.swapped(), self._u, self._curve.a24)
+            assign([*doubled, *added], [*p.finished(), *q.finished()])
             self._masks.test(Test.FLAG, 0, counted=True)
             assign([*self._p, *self._q], [*doubled.swapped(), *added.swapped()])
             self._limb.test(Test.TOGGLE, 0, counted=True)
-
-    def _start(self, u: Element, scale: Element | None) -> None:
-        """Scaling both points randomises every later value, and leaves u affine."""
-        z = 1 if scale is None else scale
-        x = u if scale is None else u * scale
-        assign([self._u, *self._p, *self._q], [u, z, 0, x, z])
-
-    def _step(self, doubled: XZ, added: XZ) -> None:
-        p, q = ladder_step(self._p.swapped(), self._q.swapped(), self._u, self._curve.a24)
-        assign([*doubled, *added], [*p, *q])

@@ -106,18 +106,20 @@ class ScalarMultiplier:
         digits = self._curve.order.bit_length() + 1
         comb.start(doublings=digits)
 
-        def add_digit(position: int) -> None:
-            padded.test(Test.NAF, position - NAF_WIDTH, counted=True)
-            program.call(self._double)
+        def add_digit() -> None:
             with program.unless_digit_is_zero():
                 program.call(self._add_entry)
 
         with program.loop(NAF_WIDTH):  # the recoder looks this far ahead
             padded.test(Test.NAF, digits - NAF_WIDTH, counted=True)
         with program.loop(digits - comb.rounds):
-            add_digit(comb.rounds)
+            padded.test(Test.NAF, comb.rounds - NAF_WIDTH, counted=True)
+            self._double()  # in line, since a call and a return would outlast a product
+            add_digit()
         with program.loop(comb.rounds):
-            add_digit(0)
+            padded.test(Test.NAF, -NAF_WIDTH, counted=True)
+            program.call(self._double)
+            add_digit()
             program.call(comb.add_round)
 
     def set_aside(self) -> None:

@@ -10,7 +10,7 @@ from amaranth.utils import exact_log2
 from octacurve.spec.regmap import WORD_BITS
 from octacurve.spec.sha512 import BLOCK_BYTES
 
-from ..lib.pipeline import register
+from ..lib.pipeline import Taps, register
 
 PUBLIC, SECRET = STREAMS = range(2)
 POSITION_BITS = exact_log2(BLOCK_BYTES)
@@ -31,7 +31,7 @@ Piece = wiring.Signature(
 class Absorber(wiring.Component):
     """Moves a byte a cycle to a stream's block, and waits while that block is `full`.
 
-    A byte comes out two cycles after it counts. `blocks` is kept outside, and `fills` adds one.
+    A byte comes out three cycles after it counts. `blocks` is kept outside, and `fills` adds one.
     """
 
     piece: In(Piece)
@@ -52,10 +52,12 @@ class Absorber(wiring.Component):
         stream = ~waiting[PUBLIC]
         moves = Cat(waiting[PUBLIC], waiting[SECRET] & stream) & ~self.full
         position = Mux(stream, positions[SECRET], positions[PUBLIC])
-        wraps = Cat(moves[n] & positions[n].all() for n in STREAMS)
+        at_end = Signal(len(STREAMS))  # of a block
+        wraps = moves & at_end
         for n in STREAMS:
             with m.If(moves[n]):
                 m.d.sync += positions[n].eq(positions[n] + 1)
+                m.d.sync += at_end[n].eq(positions[n] == BLOCK_BYTES - 2)
         m.d.sync += [
             self.full.eq(self.full & ~self.consumed | wraps),
             self.fills.eq(Mux(piece.pads, 0, wraps)),
@@ -65,7 +67,9 @@ class Absorber(wiring.Component):
         taken = Signal(range(WORD_BITS // 8))  # bytes of the word
         padded, closing = Signal(), Signal()  # the 1 bit is out; the length fits this block
         tail = Signal(POSITION_BITS)
-        is_last = Mux(piece.pads, closing & position.all(), piece.single | taken.all())
+        is_last = Mux(
+            piece.pads, closing & at_end.bit_select(stream, 1), piece.single | taken.all()
+        )
         ends = Mux(is_last, moves, 0)
         m.d.sync += waiting.eq(waiting & ~ends | piece.start)
         m.d.comb += piece.busy.eq(waiting.any())
@@ -79,19 +83,19 @@ class Absorber(wiring.Component):
             m.d.sync += tail.eq(position)
 
         plain = Mux(piece.pads, Mux(padded, 0, 0x80), piece.word.word_select(taken, 8))
-        address = register(m, Cat(position, stream), "address")
-        length = self._length_byte(address, tail)
-        in_length = register(m, closing, "in_length")
-        byte = Mux(in_length, length, register(m, plain, "plain", clear=~piece.busy))
+        address = Taps(m, Cat(position, stream), "address")
+        lengths = [register(m, self._length_byte(address[1], tail, n), "length") for n in STREAMS]
+        length = Mux(address[2][-1], lengths[SECRET], lengths[PUBLIC])
+        plain = register(m, register(m, plain, "plain", clear=~piece.busy), "held")
+        byte = Mux(Taps(m, closing, "in_length")[2], length, plain)
         m.d.comb += [
             self.byte.eq(register(m, byte, "byte")),
-            self.byte_address.eq(register(m, address, "byte_address")),
-            self.byte_valid.eq(register(m, register(m, moves.any(), "moved"), "byte_valid")),
+            self.byte_address.eq(address[3]),
+            self.byte_valid.eq(Taps(m, moves.any(), "moved")[3]),
         ]
         return m
 
-    def _length_byte(self, address: Value, tail: Value) -> Value:
-        blocks = Mux(address[-1], self.blocks[SECRET], self.blocks[PUBLIC])
-        bits = Cat(Const(0, 3), tail, blocks, Const(0, 8 * LENGTH_BYTES))
+    def _length_byte(self, address: Value, tail: Value, stream: int) -> Value:
+        bits = Cat(Const(0, 3), tail, self.blocks[stream], Const(0, 8 * LENGTH_BYTES))
         big_endian = Array(bits.word_select(n, 8) for n in reversed(range(LENGTH_BYTES)))
         return Value.cast(big_endian[address[: exact_log2(LENGTH_BYTES)]])

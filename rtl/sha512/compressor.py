@@ -22,8 +22,9 @@ _LOAD = range(CHAIN_WORDS // 2)
 _ROUNDS = range(_LOAD.stop, _LOAD.stop + ROUNDS)
 _MESSAGE, _SCHEDULED = _ROUNDS[: BLOCK_WORDS // 2], _ROUNDS[BLOCK_WORDS // 2 :]
 _ADD = range(_ROUNDS.stop, _ROUNDS.stop + len(_LOAD))
-# So many beats later, a lane enters the schedule, gets its constant, acts, and is in `a`.
-_ENTERS, _KEYED, _ACTS, _LEAVES = 1, 2, 3, 4
+# So many beats later, a lane enters the schedule, is summed there, gets its constant, is added to
+# h and then to d, acts on e, and is in `t`, from where it acts on a.
+_ENTERS, _SUMMED, _KEYED, _IN_H, _IN_D, _ACTS, _LEAVES = range(1, 8)
 CYCLES = 2 * (_ADD.stop + _LEAVES)
 
 
@@ -91,49 +92,76 @@ class Compressor(wiring.Component):
 
         advance = Signal(init=1)  # also while idle, to flush the schedule
         m.d.sync += advance.eq(~second_half | last)
-        w = self._schedule(m, lane, advance, during("scheduled", _SCHEDULED, _ENTERS))
-        keyed = register(m, (w + self._round_constant(m, cycle))[:-1], "keyed", enable=advance)
-        live = during("live", range(_ADD.stop + 1), _ACTS)
-        a = self._rounds(m, keyed, advance, during("rounds", _ROUNDS, _ACTS), live)
+        scheduled = during("scheduled", _SCHEDULED, _ENTERS), during("summed", _SCHEDULED, _SUMMED)
+        w = self._schedule(m, lane, advance, *scheduled)
+        keyed = register(
+            m, (w + self._round_constant(m, cycle, advance))[:-1], "keyed", enable=advance
+        )
+        live = during("live", range(_ADD.stop + 3), _IN_H)
+        rounds = (during("rounds", _ROUNDS, later) for later in (_IN_H, _ACTS, _LEAVES))
+        t = self._rounds(m, keyed, advance, live, *rounds)
         m.d.comb += [
-            self.sum.eq(_swap_bytes(Mux(second_half, a[:WORD_BITS], a[WORD_BITS:]))),
+            self.sum.eq(_swap_bytes(Mux(second_half, t[:WORD_BITS], t[WORD_BITS:]))),
             self.sum_address.eq(chain_word(_LEAVES)),
             self.sum_valid.eq(during("leaving", _ADD, _LEAVES)),
         ]
         return m
 
-    def _schedule(self, m: Module, lane: Value, advance: Value, scheduled: Value) -> Value:
+    def _schedule(
+        self, m: Module, lane: Value, advance: Value, scheduled: Value, summed: Value
+    ) -> Value:
         """`w[n]` is W(t - n). Return the newest: `lane`, or the next of the schedule."""
-        w = {n: Signal(LANE_BITS, name=f"w{n}", reset_less=True) for n in range(1, 17)}
-        young = register(m, (_small_sigma(w[2], 19, 61, 6) + w[7])[:-1], "young")
-        old = register(m, (_small_sigma(w[15], 1, 8, 7) + w[16])[:-1], "old")
+
+        def step(value: Value, name: str, clear: Value | int = 0) -> Value:
+            return register(m, value, name, enable=advance, clear=clear)
+
+        w = {1: Signal(LANE_BITS, name="w1", reset_less=True)}
+        for n in range(2, 16):
+            w[n] = step(w[n - 1], f"w{n}")
+        w[16] = step(w[15], "w16", clear=advance & ~scheduled)
+        of_w2 = step(_small_sigma(w[1], 19, 61, 6), "of_w2")
+        of_w15 = step(Mux(scheduled, _small_sigma(w[14], 1, 8, 7), lane), "of_w15", ~self.busy)
+        young = register(m, (of_w2 + w[7])[:-1], "young", clear=~summed)
+        old = register(m, (of_w15 + w[16])[:-1], "old")
         with m.If(advance):
-            m.d.sync += [w[n].eq(w[n - 1]) for n in range(2, 17)]
-        with m.If(~self.busy):
-            m.d.sync += w[1].eq(0)
-        with m.Elif(advance):
-            m.d.sync += w[1].eq(Mux(scheduled, young + old, lane))
+            m.d.sync += w[1].eq(young + old)
         return w[1]
 
-    def _round_constant(self, m: Module, cycle: Value) -> Value:
-        """Valid in the second half of a beat, and zero outside the rounds."""
-        lanes = [0] * (_ROUNDS.start + _KEYED - RAM_LATENCY // 2) + list(ROUND_CONSTANTS)
+    def _round_constant(self, m: Module, cycle: Value, advance: Value) -> Value:
+        """Zero outside the rounds."""
+        lanes = [0] * (_ROUNDS.start + _KEYED - RAM_LATENCY // 2 - 1) + list(ROUND_CONSTANTS)
         halves = [half for lane in lanes for half in divmod(lane, 1 << WORD_BITS)]
         rom = block_ram(m, "round_constants", WORD_BITS, 1 << len(cycle), halves)
         half = rom.read(m, cycle, "constant_half")
-        return Cat(half, register(m, half, "constant_high"))
+        lane = Cat(half, register(m, half, "constant_high"))
+        return register(m, lane, "constant", enable=advance)
 
-    def _rounds(self, m: Module, keyed: Value, advance: Value, rounds: Value, live: Value) -> Value:
-        """Outside `rounds` the lanes only rotate, and `keyed` is added between h and a."""
-        state = [Signal(LANE_BITS, name=name, reset_less=True) for name in "abcdefgh"]
-        a, b, c, d, e, f, g, h = state
-        choice, majority = e & f | ~e & g, a & b | a & c | b & c
-        x = register(m, (h + keyed)[:-1], "h_and_w")
-        y = register(m, (_sigma(e, 14, 18, 41) + choice)[:-1], "e_terms", clear=~rounds)
-        z = register(m, (_sigma(a, 28, 34, 39) + majority)[:-1], "a_terms", clear=~rounds)
-        following = [x + y + z, a, b, c, d + Mux(rounds, x, 0) + y, e, f, g]
+    def _rounds(
+        self, m: Module, keyed: Value, advance: Value, live: Value, *rounds: Value
+    ) -> Value:
+        """`rounds` says when they reach h, e and a. Outside them the lanes only circle, through
+        t, a, b, d, e, f, next_h and h, and `keyed` is added after f.
+
+        So that a beat's first cycle has only LUTs, and its second only a carry chain, h and d hold
+        their sums with all that is known before the round, and a, b and c run a beat behind.
+        """
+        names = ("t", "a", "b", "c", "d", "e", "f", "g", "next_h", "h")
+        state = [Signal(LANE_BITS, name=name, reset_less=True) for name in names]
+        t, a, b, c, d, e, f, g, next_h, h = state
+        for_h, for_e, for_a = rounds
+        keyed_f = register(m, (f + keyed)[:-1], "keyed_f")
+        for_d = register(m, keyed_f, "for_d", enable=advance, clear=advance & ~for_h)
+        of_e = Mux(for_e, _sigma(e, 14, 18, 41), 0), Mux(for_e, e & f | ~e & g, 0)
+        of_a = Mux(for_a, _sigma(a, 28, 34, 39), 0), Mux(for_a, a & b | a & c | b & c, 0)
+
+        def total(x: Value, y: Value, z: Value, name: str) -> Value:
+            carries = (x & y | x & z | y & z).shift_left(1)[:LANE_BITS]
+            return register(m, x ^ y ^ z, f"{name}_bits") + register(m, carries, f"{name}_carries")
+
+        next_t, next_a, next_e = total(*of_e, h, "t"), total(*of_a, t, "a"), total(*of_e, d, "e")
+        following = [next_t, next_a, a, b, b + for_d, next_e, e, f, keyed_f, next_h]
         with m.If(~live):
             m.d.sync += Cat(state).eq(0)
         with m.Elif(advance):
             m.d.sync += [lane.eq(value) for lane, value in zip(state, following, strict=True)]
-        return a
+        return t

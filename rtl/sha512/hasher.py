@@ -33,7 +33,10 @@ class Hasher(wiring.Component):
     write_data: In(WORD_BITS)
     write: In(1)
     restart: In(len(STREAMS))  # the count of blocks
-    resume: In(1)  # the public count, from `write_data`
+    restore_data: In(WORD_BITS)  # for the public stream, while no command runs
+    restore_address: In(range(CHAIN_WORDS))
+    restore: In(1)  # that word of its chain
+    resume: In(1)  # its count
     public_address: In(range(CHAIN_WORDS))
     public_chain: Out(WORD_BITS)
     public_blocks: Out(WORD_BITS)
@@ -70,7 +73,7 @@ class Hasher(wiring.Component):
             with m.If(self.restart[n] | self.scrubbing):
                 m.d.sync += count.eq(0)
             with m.Elif(self.resume & (n == PUBLIC)):
-                m.d.sync += count.eq(self.write_data)
+                m.d.sync += count.eq(self.restore_data)
             with m.Elif(absorber.fills[n]):
                 m.d.sync += count.eq(count + 1)
             m.d.comb += blocks.eq(count)
@@ -97,8 +100,16 @@ class Hasher(wiring.Component):
         sums = compressor.sum_valid
         address = Mux(sums, Cat(compressor.sum_address, stream), self.write_address)
         address = Mux(self.scrubbing, self.scrub_address[: len(address)], address)
-        valid = sums | self.write | self.scrubbing
-        data = Mux(self.scrubbing, 0, Mux(sums, compressor.sum, self.write_data))
+        data = Mux(sums, compressor.sum, self.write_data)
+
+        # Software's word does not wait a cycle as the others do, so that it can be read back.
+        valid = register(m, sums | self.write | self.scrubbing, "is_due") | self.restore
+        address, data = (
+            register(m, address, "due_address"),
+            register(m, data, "due_word", clear=self.scrubbing),
+        )
+        address = Mux(self.restore, Cat(self.restore_address, PUBLIC), address)
+        data = Mux(self.restore, self.restore_data, data)
 
         def copy(name: str, words: int, enable: Value, at: Value) -> Value:
             memory = m.submodules[name] = Memory(shape=WORD_BITS, depth=words, init=[])

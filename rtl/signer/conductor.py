@@ -14,6 +14,9 @@ from ..lib.pipeline import register
 from .scripts import ENGINE_ALONE, SCRIPTS
 from .steps import Fields, Need, Step, When
 
+FETCH_CYCLES = 2
+_PAGE_BITS = 4  # a LUT's worth of address
+
 
 def _lay_out() -> tuple[list[Fields], dict[Code, int]]:
     """Return all steps, and where each script begins. A script may be the end of another."""
@@ -31,6 +34,21 @@ def _encode(address: int, step: Fields) -> int:
     return int(
         Step.const(step | {"parity": (word.bit_count() + address.bit_count()) % 2}).as_bits()
     )
+
+
+def _fetch(m: Module, words: list[int], address: Value) -> Value:
+    """Read every page, and then pick one. A block RAM's output would be too slow."""
+    size = 1 << _PAGE_BITS
+    row = data.ArrayLayout(Step.size, -(-len(words) // size))
+    rows = [words[offset::size] for offset in range(size)]
+    m.submodules.steps = rom = Memory(
+        shape=row, depth=size, init=rows, attrs={"rom_style": "logic"}
+    )
+    read = rom.read_port(domain="comb")
+    m.d.comb += read.addr.eq(address)
+    pages = register(m, read.data.as_value(), "pages")
+    page = register(m, address[_PAGE_BITS:], "page")
+    return register(m, pages.word_select(page, Step.size), "current")
 
 
 class Conductor(wiring.Component):
@@ -56,23 +74,21 @@ class Conductor(wiring.Component):
         m = Module()
         steps, entries = _lay_out()
         words = [_encode(*numbered) for numbered in enumerate(steps)]
-        # A block RAM would swallow `current`, and its own output is too slow.
-        rom = Memory(shape=Step.size, depth=len(words), init=words, attrs={"rom_style": "logic"})
-        m.submodules.steps = rom
-        fetch = rom.read_port(domain="comb")
         address = Signal(range(len(words)), name="address")
-        m.d.comb += [fetch.addr.eq(address), self.step.eq(register(m, fetch.data, "current"))]
+        m.d.comb += self.step.eq(_fetch(m, words, address))
 
         odd = Signal()  # the address's parity: after a flip, the ROM gives a step that fits it
 
-        def go_to(target: Value | int) -> list[Any]:
-            return [address.eq(target), odd.eq(Value.cast(target).xor())]
+        def go_to(target: int) -> list[Any]:
+            return [address.eq(target), odd.eq(target.bit_count() % 2)]
 
-        step, fetching, checking = self.step, Signal(), Signal()
+        following = (address + 1)[:-1]
+        following = register(m, Cat(following, following.xor()), "following")
+        step, fetching, checking = self.step, Signal(FETCH_CYCLES), Signal()
         applies = self.applies[step.when]
         met = self.met[step.needs]
         onward = checking & ~applies | self.finished & ~step.ends & ~self.gives_up
-        m.d.sync += [fetching.eq(self.start | onward), checking.eq(fetching)]
+        m.d.sync += Cat(fetching, checking).eq(Cat(self.start | onward, fetching))
         with m.If(self.start):
             m.d.sync += [self.running.eq(1), *go_to(0)]
             with m.Switch(self.code):
@@ -80,7 +96,7 @@ class Conductor(wiring.Component):
                     with m.Case(command):
                         m.d.sync += go_to(entry)
         with m.Elif(onward):
-            m.d.sync += go_to(address + 1)
+            m.d.sync += Cat(address, odd).eq(following)
         with m.Elif(self.finished):
             m.d.sync += self.running.eq(0)
 

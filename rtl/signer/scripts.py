@@ -64,6 +64,12 @@ _HASH_RESUME = [
     END,
 ]
 
+_KEY_EXCHANGE: Script = [
+    {"needs": Need.EXCHANGE_KEY},
+    move(stored(Place.KEY), mailbox(SCALAR)),
+    RELEASE | END,
+]
+
 _KEY_PUBLIC = [
     {"needs": Need.SEED},
     move(INITIAL_VALUE, chain(SECRET)),
@@ -115,11 +121,8 @@ SCRIPTS: dict[Code, Script] = {
     Command.LOAD_EXCHANGE_KEY: _load(Mark.EXCHANGES),
     Command.LOAD_SIGNING_KEY: _load(Mark.SIGNS),
     Command.ERASE_KEY: [{"needs": Need.SLOT}, WIPE | {"mark": Mark.EMPTY}],
-    Command.KEY_EXCHANGE: [
-        {"needs": Need.EXCHANGE_KEY},
-        move(stored(Place.KEY), mailbox(SCALAR)),
-        RELEASE | END,
-    ],
+    Command.KEY_EXCHANGE: _KEY_EXCHANGE,
+    Command.KEY_EXCHANGE_PUBLIC: _KEY_EXCHANGE,
     Command.KEY_PUBLIC: _KEY_PUBLIC,
     Command.SIGN_BEGIN: _SIGN_BEGIN,
     Command.SIGN_END: _SIGN_END,

@@ -75,12 +75,13 @@ class Slots(wiring.Component):
     def _take_from_port(self, m: Module) -> tuple[Value, Value]:
         """Return the slot that takes a word, and the slot that this fills, as masks."""
         key, status, word = self.key, self.status, self.port_word
-        passes, is_first = key.valid & self.free, word == 0
+        passes, is_first = key.valid & self.free, Signal(init=1)
         target, claim = Signal.like(key.slot), Signal(KEY_SLOTS)
-        vacant = ~self.occupied & ~status.locked
+        vacant = Signal(KEY_SLOTS, init=-1 % 2**KEY_SLOTS)  # no mark comes just before `free`
+        m.d.sync += vacant.eq(~self.occupied & ~status.locked & ~self.lock)
         owned = Mux(is_first, 1 << key.slot & vacant, claim & status.from_port)[:KEY_SLOTS]
         with m.If(passes):
-            m.d.sync += word.eq(word + 1)
+            m.d.sync += [word.eq(word + 1), is_first.eq(word.all())]
             m.d.sync += [target.eq(self.port_slot), claim.eq(owned), key.refused.eq(~owned.any())]
         m.d.comb += [
             key.ready.eq(self.free),

@@ -38,13 +38,13 @@ def locate(place: Value, slot: Value) -> Value:
 class Store(wiring.Component):
     """Each word has a parity bit: a flip in a key at rest would otherwise go unseen for good.
 
-    A read takes RAM_LATENCY cycles, and sees a write from two cycles before. `scrubbing` zeroes
+    A read takes RAM_LATENCY cycles, and sees a write from three cycles before. `scrubbing` zeroes
     the word at `scrub_address`, unless its slot is `occupied`.
     """
 
     read_address: In(range(STORE_WORDS))
     word: Out(WORD_BITS)
-    corrupt: Out(1)
+    corrupt: Out(1)  # the word before
     write_address: In(range(STORE_WORDS))
     write_data: In(WORD_BITS)
     write: In(1)
@@ -61,14 +61,17 @@ class Store(wiring.Component):
         valid = Mux(self.scrubbing, ~is_kept, self.write)
         # After a flip in the address or the enable, the word that is hit gets a wrong parity.
         inverse = register(m, ~Cat(address, valid), "inverse")
-        misdirected = Cat(write.addr, write.en, ~inverse).xor()
         data = register(m, self.write_data, "data", clear=self.scrubbing)
+        parity = register(m, Cat(data, ~inverse).xor(), "parity")
         stored = words.read(m, self.read_address, "stored")
+        parities = Cat(stored[start : start + 9].xor() for start in range(0, len(stored), 9))
         m.d.comb += [
-            write.addr.eq(register(m, address, "address")),
-            write.data.eq(Cat(data, data.xor() ^ misdirected)),
-            write.en.eq(register(m, valid, "valid")),
+            write.addr.eq(register(m, register(m, address, "address"), "late_address")),
+            write.data.eq(
+                Cat(register(m, data, "late_data"), Cat(parity, write.addr, write.en).xor())
+            ),
+            write.en.eq(register(m, register(m, valid, "valid"), "late_valid")),
             self.word.eq(stored),
-            self.corrupt.eq(stored.xor()),
+            self.corrupt.eq(register(m, parities, "parities").xor()),
         ]
         return m

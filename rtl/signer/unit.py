@@ -17,6 +17,7 @@ from octacurve.spec.regmap import (
 )
 
 from ..control.ports import SignerData, SignerPort
+from ..lib.pipeline import register
 from ..lib.tally import tally
 from ..sha512.absorber import PUBLIC
 from ..sha512.compressor import CHAIN_WORDS
@@ -25,7 +26,7 @@ from .conductor import Conductor
 from .mover import Mover
 from .queue import MessageQueue
 from .scripts import SCRIPTS
-from .slots import KeyPort, Slots
+from .slots import KeyPort, Mark, Slots
 from .steps import Need, When
 from .store import STORE_WORDS, Place, Store, locate
 from .window import Window
@@ -72,7 +73,9 @@ class Signer(wiring.Component):
         for name in ("window", "queue", "hasher", "slots", "store"):
             m.submodules[name] = getattr(self, f"_{name}")
         m.submodules.conductor = ResetInserter(scrubbing)(conductor)
-        m.submodules.mover = ResetInserter(scrubbing | life.starts)(mover)
+        started = Signal()
+        m.d.sync += started.eq(life.starts)
+        m.submodules.mover = ResetInserter(scrubbing | started)(mover)
 
         with m.If(life.stops | mover.finished & step.releases):
             m.d.sync += self.worker.holding.eq(0)
@@ -130,11 +133,12 @@ class Signer(wiring.Component):
         m.d.comb += [
             hasher.read_address.eq(Cat(mover.read_index, step.stream)),
             mover.chain.eq(hasher.chain),
-            hasher.write.eq(lands | window.writes_state),
-            hasher.write_address.eq(
-                Mux(lands, Cat(mover.write_index, step.stream), Cat(window.index, PUBLIC))
-            ),
-            hasher.write_data.eq(Mux(lands, mover.word, window.word)),
+            hasher.write.eq(lands),
+            hasher.write_address.eq(Cat(mover.write_index, step.stream)),
+            hasher.write_data.eq(mover.word),
+            hasher.restore.eq(window.writes_state),
+            hasher.restore_address.eq(window.index),
+            hasher.restore_data.eq(window.word),
             hasher.restart.eq(lands << step.stream),
             hasher.resume.eq(window.writes_blocks),
             hasher.public_address.eq(self.address),
@@ -153,18 +157,21 @@ class Signer(wiring.Component):
             slots.lock.eq(window.locks),
             slots.purge.eq(purge),
             slots.free.eq(~self.life.active & ~window.writes_key),
-            store.occupied.eq(slots.occupied),
+            store.occupied.eq(register(m, slots.occupied, "kept")),
             store.read_address.eq(locate(wanted | mover.read_index, slot)),
             mover.store.eq(store.word),
         ]
+        m.d.sync += slots.mark.eq(Mark.NOTHING)
         with m.If(mover.finished & ~scrubbing):
-            m.d.comb += slots.mark.eq(step.mark)
+            m.d.sync += slots.mark.eq(step.mark)
 
         def write(place: Value, slot: Value, word: Value, valid: Value | int = 1) -> list[Any]:
             ports = store.write_address, store.write_data, store.write
             return [*map(Signal.eq, ports, (locate(place, slot), word, valid))]
 
-        with m.If(mover.lands & step.sinks.store):
+        stores = Signal()
+        m.d.sync += stores.eq(mover.takes & step.sinks.store)
+        with m.If(stores):
             m.d.comb += write(step.place | mover.write_index, slot, mover.word)
         with m.Elif(window.writes_key):
             word = window.index[: exact_log2(OPERAND_WORDS)]
@@ -188,7 +195,8 @@ class Signer(wiring.Component):
         worker, window, hasher = self.worker, self._window, self._hasher
         key = OPERAND_WORDS, window.index[: exact_log2(OPERAND_WORDS)], window.writes_key
         word, stream = hasher.write_address[:-1], hasher.write_address[-1]
-        chain = CHAIN_WORDS, word, hasher.write & (stream == PUBLIC)
+        word = Mux(hasher.restore, hasher.restore_address, word)
+        chain = CHAIN_WORDS, word, hasher.restore | hasher.write & (stream == PUBLIC)
         m.d.comb += [
             worker.has_key.eq(tally(m, "key", *key, scrubbing)),
             worker.has_hash_state.eq(tally(m, "chain", *chain, scrubbing)),
@@ -203,7 +211,7 @@ class Signer(wiring.Component):
             m.d.sync += is_open.eq(0)
         with m.Elif(self.life.starts):
             m.d.sync += is_open.eq(self.life.code.matches(*_TAKES_MESSAGE))
-        has_room = is_open & queue.room.any()
+        has_room = is_open & queue.has_room
         m.d.comb += [
             window.room.eq(Mux(is_open, queue.room, 0)),
             queue.push.eq(window.writes_message & has_room),
@@ -228,17 +236,19 @@ class Signer(wiring.Component):
             Need.SEED: status.signs & ~status.exchanges,
             Need.DERIVED_SEED: status.signs & ~status.exchanges & status.derived,
         }
-        named = Cat(slot == n for n in range(KEY_SLOTS))
+        named = Signal(KEY_SLOTS)
+        m.d.sync += named.eq(Cat(slot == n for n in range(KEY_SLOTS)))
         met = {need: (named & slots).any() for need, slots in needed.items()}
         met |= {Need.ALL_EQUAL: self._compare(m), Need.WHOLE_CONTEXT: self._count_context(m)}
         m.d.sync += [conductor.met[need.value].eq(met.get(need, 1)) for need in Need]
 
         reasons = {Need.ALL_EQUAL: Outcome.MESSAGE_CHANGED}
         reasons[Need.WHOLE_CONTEXT] = Outcome.BAD_MESSAGE
-        m.d.sync += [life.refusal.eq(0), life.faulty.eq(0)]
+        m.d.sync += [life.refuses.eq(0), life.refusal.eq(0), life.faulty.eq(0)]
         with m.If(~scrubbing & ~life.stops):
-            corrupt = mover.takes & step.sources.store & self._store.corrupt
+            corrupt = mover.lands & step.sources.store & self._store.corrupt
             m.d.sync += life.faulty.eq(conductor.astray | corrupt)
+            m.d.sync += life.refuses.eq(bad_message | conductor.unmet)
             with m.If(bad_message):
                 m.d.sync += life.refusal.eq(Outcome.BAD_MESSAGE)
             with m.Elif(conductor.unmet):
@@ -250,7 +260,7 @@ class Signer(wiring.Component):
     def _compare(self, m: Module) -> Value:
         """Return whether a whole digest has been compared, and was equal."""
         mover = self._mover
-        same, differs = Signal(), Signal()
+        same, differs = Signal(name="same"), Signal(name="differs")
         with m.If(self.life.starts):
             m.d.sync += [same.eq(0), differs.eq(0)]
         with m.Elif(mover.lands & self._conductor.step.sinks.zero):
@@ -261,9 +271,10 @@ class Signer(wiring.Component):
     def _count_context(self, m: Module) -> Value:
         """Return whether the bytes taken so far are as many as the context has."""
         size = self._window.options.context_size
-        left = Signal(len(size) + 1)
+        left, counts = Signal(len(size) + 1), Signal()
+        m.d.sync += counts.eq(self._queue.pop & ~self._queue.head.ends)
         with m.If(self.life.starts):
             m.d.sync += left.eq(size)
-        with m.Elif(self._queue.pop & ~self._queue.head.ends & ~left[-1]):
-            m.d.sync += left.eq(left - Mux(self._queue.head.single, 1, WORD_BITS // 8))
+        with m.Elif(counts & ~left[-1]):
+            m.d.sync += left.eq(left - Mux(self._mover.piece.single, 1, WORD_BITS // 8))
         return left == 0

@@ -8,18 +8,24 @@ from octacurve.spec.build import Build
 from octacurve.spec.sha512 import BLOCK_BYTES
 from octacurve.tools.markdown import table
 
-from ..cores.measure import PLAIN, WITH_HASH
+from ..cores.measure import PLAIN
 from ..report.sources import COMPILER, SERVER, VEXRISCV, Source, c_library, files, verilog
 from ..report.study import Bar, Figures, Job, Study
 from ..report.workload import MESSAGE_BYTES, OPERATIONS, cases, most_cycles
 
-_BUILDS = (*PLAIN, *WITH_HASH)
+_BUILDS = (*PLAIN, *(build.but(with_hash=True) for build in PLAIN))
 _FURTHER_BLOCKS = 500  # so many that the scalars' share of the difference is a few cycles
 _PERIPHERAL = files("LiteX peripheral", "soc/peripheral.py", "soc/csrs.py", "rtl/bus/native.py")
 _MOST = {
     "compact": {"exchange": 264_600, "public": 126_000, "sign": 157_500, "verify": 367_500},
-    "fast": {"exchange": 69_300, "public": 49_350, "sign": 80_850, "verify": 115_500},
-    "fast-hash": {"sign": 34_650, "verify": 87_150, "block": 315},
+    "fast": {
+        "exchange": 69_300,
+        "exchange_public": 22_000,
+        "public": 49_350,
+        "sign": 80_850,
+        "verify": 115_500,
+    },
+    "fast-hash": {"sign": 24_000, "verify": 87_150, "block": 315},
 }
 
 
@@ -60,6 +66,7 @@ def _tables(figures: Figures) -> dict[str, str]:
         return title + mode, *(figures[build.label + mode].get(key) for build in _BUILDS)
 
     rows = [row(title, key) for key, title in OPERATIONS.items()]
+    rows.insert(1, row("X25519 public key", "exchange_public"))
     rows.append(row("Verifying 128 more bytes", "block"))
     rows += (row(title, key, ", protected") for key, title in OPERATIONS.items())
     return {"calls": table(("Cycles", *(f"`{build.label}`" for build in _BUILDS)), rows)}

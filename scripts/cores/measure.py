@@ -12,23 +12,24 @@ from octacurve.spec.build import Build
 from ..report.study import Figures
 from ..report.workload import cases, most_cycles
 
-PLAIN = (Build.named("compact"), Build.named("fast"))
-WITH_HASH = tuple(build.but(with_hash=True) for build in PLAIN)
-FOR_448 = tuple(Build.named(build.profile.name, "448") for build in PLAIN)
+PLAIN = tuple(map(Build.named, ("compact", "fast", "turbo")))
+WITH_HASH = tuple(build.but(with_hash=True) for build in PLAIN[:2])
+FOR_448 = tuple(Build.named(build.profile.name, "448") for build in PLAIN[:2])
 BUILDS = (*PLAIN, *WITH_HASH, *FOR_448)
 
 _DEVICE = ecp5.Device("85k", "CABGA381", speed_grade=6)
 _TARGET_MHZ = 200
-_PLACER = "static"  # keeps neighbouring carry chains closer than the default does
 
 
 def families(build: Build) -> tuple[Family, ...]:
+    if build.profile.is_wide:  # too large for most of Gowin's chips
+        return ECP5, SERIES_7
     return (ECP5, SERIES_7, GOWIN) if build in PLAIN else (ECP5,)
 
 
 def seeds(build: Build) -> tuple[int, ...]:
-    """The other builds take five minutes a route."""
-    return (1, 2, 3) if build in PLAIN else (1,)
+    """A route takes minutes."""
+    return (1,) if build in FOR_448 else (1, 2, 3)
 
 
 def area(build: Build, family: Family) -> dict[str, int]:
@@ -40,7 +41,7 @@ def cycles(build: Build) -> dict[str, int]:
     return most_cycles(CoreTarget(build), cases(build.curve))
 
 
-def route(build: Build, seed: int, placer: str = _PLACER) -> dict[str, Any]:
+def route(build: Build, seed: int, placer: str = ecp5.BEST_PLACER) -> dict[str, Any]:
     netlist = ecp5.synthesise([core_verilog(build)], TOP)
     report = ecp5.place_and_route(
         netlist, _DEVICE, target_mhz=_TARGET_MHZ, seed=seed, placer=placer

@@ -3,31 +3,34 @@
 from collections.abc import Iterator
 from functools import partial
 
-from octacurve.fpga.ecp5 import DEFAULT_PLACER, NEXTPNR
+from octacurve.fpga.ecp5 import NEXTPNR, STOCK_PLACER
 
 from ..report.sources import pinned, verilog
 from ..report.study import Bar, Figures, Job, Study
 from . import plot
 from .measure import BUILDS, FOR_448, PLAIN, WITH_HASH, area, cycles, families, fmax, route, seeds
-from .tables import tables
+from .tables import our_points, tables
 
 _YOSYS, _ROUTER = pinned("yosys"), pinned(NEXTPNR)
 
-# The most for `compact` and for `fast`
+# The most for `compact`, `fast` and `turbo`
 _MOST = {
-    ("cycles", "exchange"): (250_000, 64_000),
-    ("cycles", "public"): (95_000, 24_000),
-    ("cycles", "sign"): (95_000, 24_000),
-    ("cycles", "verify"): (320_000, 80_000),
-    ("ECP5", "luts"): (3_400, 7_500),
-    ("ECP5", "flip_flops"): (2_700, 7_000),
-    ("ECP5", "block_rams"): (6, 12),
-    ("7-series", "luts"): (2_400, 5_500),
-    ("7-series", "dsps"): (0, 0),
+    ("cycles", "exchange"): (235_783, 48_000, None),
+    ("cycles", "public"): (91_624, 16_000, 8_000),
+    ("cycles", "verify"): (272_000, 62_000, 28_000),
+    ("ECP5", "luts"): (2_300, 6_000, 22_000),
+    ("ECP5", "flip_flops"): (2_700, 7_000, None),
+    ("ECP5", "block_rams"): (6, 12, None),
+    ("7-series", "luts"): (2_400, 5_500, None),
+    ("7-series", "dsps"): (0, 0, 0),
 }
+_LUT_SECONDS = {"compact": 2.5, "fast": 1.45}
+_MICROSECONDS = {"turbo": 115}
 _LUTS_OF_HASH = (3_500, 5_500)
 _X448_CYCLES = (780_000, 180_000)
-_LEAST_MHZ = dict(zip(BUILDS, (190, 180, 135, 135, 120, 120), strict=True))
+_LEAST_MHZ = dict(
+    zip((*PLAIN[:2], *WITH_HASH, *FOR_448), (190, 180, 170, 170, 120, 120), strict=True)
+)
 
 
 def _jobs(_effort: float) -> dict[str, Job]:
@@ -42,8 +45,8 @@ def _jobs(_effort: float) -> dict[str, Job]:
             sources = [verilog(mapped), _YOSYS, _ROUTER]
             routing = partial(route, mapped, seed)
             jobs[f"{build.label} seed {seed}"] = Job(routing, sources, is_dear=True)
-    for build in PLAIN:
-        as_rivals = partial(route, build, 1, DEFAULT_PLACER)
+    for build in PLAIN[:2]:
+        as_rivals = partial(route, build, 1, STOCK_PLACER)
         sources = [verilog(build), _YOSYS, _ROUTER]
         jobs[f"{build.label} default options"] = Job(as_rivals, sources, is_dear=True)
     return jobs
@@ -53,18 +56,26 @@ def _bars(figures: Figures) -> Iterator[Bar]:
     def at_most(job: str, key: str, limit: int) -> Bar:
         return Bar(f"{job}, {key}", figures[job][key], "<=", limit)
 
-    for index, (plain, with_hash, for_448) in enumerate(
-        zip(PLAIN, WITH_HASH, FOR_448, strict=True)
-    ):
-        for (job, key), limits in _MOST.items():
-            yield at_most(f"{plain.label} {job}", key, limits[index])
-        luts = figures[f"{plain.label} ECP5"]["luts"]
+    for (job, key), limits in _MOST.items():
+        for build, limit in zip(PLAIN, limits, strict=True):
+            if limit is not None:
+                yield at_most(f"{build.label} {job}", key, limit)
+    for index, (with_hash, for_448) in enumerate(zip(WITH_HASH, FOR_448, strict=True)):
+        luts = figures[f"{PLAIN[index].label} ECP5"]["luts"]
         yield at_most(f"{with_hash.label} ECP5", "luts", luts + _LUTS_OF_HASH[index])
         yield at_most(f"{for_448.label} ECP5", "luts", 2 * luts)
         yield at_most(f"{for_448.label} cycles", "exchange", _X448_CYCLES[index])
     for build in BUILDS:
         yield at_most(f"{build.label} ECP5", "dsps", 0)
-        yield Bar(f"{build.label} ECP5, MHz", fmax(figures, build), ">=", _LEAST_MHZ[build])
+    for build, least in _LEAST_MHZ.items():
+        yield Bar(f"{build.label} ECP5, MHz", fmax(figures, build), ">=", least)
+    routed = {point.name: point for point in our_points(figures, default_options=False)}
+    for name, most in _LUT_SECONDS.items():
+        product = round(routed[name].lut_seconds, 3) if name in routed else None
+        yield Bar(f"{name} X25519, LUT4·s", product, "<=", most)
+    for name, most in _MICROSECONDS.items():
+        time = round(routed[name].microseconds, 1) if name in routed else None
+        yield Bar(f"{name} X25519, µs", time, "<=", most)
 
 
 STUDY = Study("cores", _jobs, _bars, tables, {"area-time.svg": plot.draw}, is_published=True)

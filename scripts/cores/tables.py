@@ -12,7 +12,12 @@ from ..report.study import Figures
 from .measure import BUILDS, PLAIN, fmax
 
 _RIVALS = ROOT / "docs" / "figures" / "rivals.json"
-_TIMED = {"exchange": "Key exchange", "public": "Public key or signing", "verify": "Verification"}
+_TIMED = {
+    "exchange": "Key exchange",
+    "exchange_public": "Its public key",
+    "public": "Signing, or its public key",
+    "verify": "Verification",
+}
 
 
 class Point(NamedTuple):
@@ -27,6 +32,10 @@ class Point(NamedTuple):
     @property
     def microseconds(self) -> float:
         return self.cycles / self.mhz
+
+    @property
+    def lut_seconds(self) -> float:
+        return self.luts * self.microseconds / 1e6
 
 
 def our_points(figures: Figures, *, default_options: bool) -> list[Point]:
@@ -92,7 +101,7 @@ def tables(figures: Figures) -> dict[str, str]:
 def _against_rivals(figures: Figures) -> str:
     def row(core: Point, name: str) -> tuple[object, ...]:
         time = round(core.mhz, 1), core.cycles, round(core.microseconds)
-        return name, core.luts, core.dsps, *time, f"{core.luts * core.microseconds / 1e6:.2f}"
+        return name, core.luts, core.dsps, *time, f"{core.lut_seconds:.2f}"
 
     rows = [
         row(core, f"`{core.name}`, {options} options")

@@ -12,9 +12,8 @@ from octacurve.fpga.area import ECP5
 from octacurve.protocol.requests import Exchange
 from octacurve.sim.core.target import CoreTarget
 from octacurve.sim.reference import to_int
-from octacurve.spec.build import PROFILES, Build
+from octacurve.spec.build import Build, every_curve_and_profile
 from octacurve.spec.commands import Command
-from octacurve.spec.curves import CURVES
 from octacurve.spec.regmap import POINT, SCALAR, Outcome
 from octacurve.tools.markdown import table
 
@@ -40,7 +39,7 @@ def _measure(build: Build) -> dict[str, int]:
 
 
 def _jobs(_effort: float) -> dict[str, Job]:
-    builds = (Build.named(profile, curve) for profile in PROFILES for curve in CURVES)
+    builds = every_curve_and_profile()
     return {build.label: Job(partial(_measure, build), [verilog(build)]) for build in builds}
 
 

@@ -2,6 +2,7 @@
 
 from octacurve.rtl.machine import TABLE_BANKS, Machine
 from octacurve.spec.build import Build
+from octacurve.spec.multiplier_plan import Plan
 
 from .canvas import AMBER, BLUE, GREEN, GREY, Canvas
 
@@ -59,6 +60,7 @@ def draw_blocks() -> str:
 
 def draw_multiplier() -> str:
     plan = Build().plan
+    assert isinstance(plan, Plan)
     canvas = Canvas("The multiplier of the fast profile", 800, 270)
     canvas.box(45, 20, 140, 50, GREY, f"Digit feed\n{plan.digits} digits a clock")
     for copy in reversed(range(1, plan.digits)):

@@ -9,6 +9,7 @@ from octacurve.rtl.microcode.disassemble import disassemble
 from octacurve.rtl.microcode.isa import Instruction, Opcode, Unit
 from octacurve.spec.build import Build
 from octacurve.spec.commands import Command
+from octacurve.spec.multiplier_plan import Plan
 
 from .canvas import AMBER, BLUE, DEEP_BLUE, FAINT, GREEN, GREY, Canvas
 
@@ -68,13 +69,14 @@ def _spans(machine: Machine, step: Instruction) -> list[tuple[int, int, str]]:
     words, short = machine.element.words, step.opcode is Opcode.MULTIPLY_SHORT
     match step.opcode.unit:
         case Unit.MULTIPLIER:
+            assert isinstance(machine.plan, Plan)
             first_step = machine.product_start + machine.plan.sum_time
             return [
                 (0, machine.product_write(short=short) + words, BLUE),
                 (first_step, machine.plan.period(short=short), DEEP_BLUE),
             ]
         case Unit.ADDSUB:
-            return [(0, machine.sum_write + words, GREEN)]
+            return [(0, machine.sum_write(plain=False) + words, GREEN)]
         case Unit.SELECTOR:
             return [(0, machine.test_done, AMBER)]
         case _:

@@ -20,6 +20,7 @@ from .outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect, total
 _FLIPS = {
     Build.named("fast"): (10_000, 1_600),
     Build.named("compact"): (1_600, 0),
+    Build.named("turbo"): (1_600, 0),
     Build.named("fast", "448"): (190, 95),
     Build.named("fast", "mote159"): (600, 300),
     Build.named("fast", with_hash=True): (3_000, 1_000),

@@ -41,7 +41,7 @@ static void expect_call(const uint8_t *request, struct call *call)
     memcpy(call->random, context + request[CONTEXT_SIZE], call->is_protected * RANDOM_SIZE);
     memcpy(call->key, request + KEY, spy_key_size(call->operation));
     memcpy(call->operand, request + OPERAND, spy_operand_size(call->operation));
-    if (call->operation >= SIGN) {
+    if (call->operation == SIGN || call->operation == VERIFY) {
         call->variant = request[VARIANT];
         call->message_size = message_size(request);
         call->context_size = request[CONTEXT_SIZE];
@@ -64,7 +64,8 @@ static int32_t expect_other_curve(uint8_t *output)
 
 static int32_t expect_status(const uint8_t *request, size_t size, uint8_t *output)
 {
-    static const uint8_t KNOWN[] = {0, 1, 2, 3, 4, 5, 17, 18, 20, 21, 33, 49, 65, 81};
+    static const uint8_t KNOWN[] = {0,  1,  2,  3,  4,  5,  6,  17, 18, 20,
+                                    21, 22, 33, 38, 49, 54, 65, 70, 81, 86};
     if (request[VERSION] != 1) {
         return 1;
     }

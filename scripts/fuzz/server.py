@@ -39,6 +39,6 @@ def command(apps: Path = APPS, curve: str = "25519") -> list[str | Path]:
 
 def seeds(curve: str = "25519") -> list[bytes]:
     """A request for each kind of operation, whether or not the curve has it."""
-    operations = (16 * (CURVES[curve].code - 1) + kind for kind in range(6))
+    operations = (16 * (CURVES[curve].code - 1) + kind for kind in range(7))
     heads = (struct.pack("<cB6xBBBBI", b"Q", 1, each, 0, 0, 3, 5) for each in operations)
     return [bytes([_FRAMED_AND_STRETCHED, len(head) + 1]) + head + b"\2" for head in heads]

@@ -7,12 +7,12 @@ struct call spied;
 
 size_t spy_key_size(enum operation operation)
 {
-    return operation == EXCHANGE ? EXCHANGE_SIZE : KEY_SIZE;
+    return operation == EXCHANGE || operation == EXCHANGE_PUBLIC ? EXCHANGE_SIZE : KEY_SIZE;
 }
 
 size_t spy_operand_size(enum operation operation)
 {
-    static const size_t KEYS[] = {[EXCHANGE] = 1, [MULTIPLY] = 1, [VERIFY] = 2};
+    static const size_t KEYS[] = {[EXCHANGE] = 1, [MULTIPLY] = 1, [VERIFY] = 2, [EXCHANGE_PUBLIC] = 0};
     return KEYS[operation] * spy_key_size(operation);
 }
 
@@ -82,6 +82,12 @@ octa_status curve_exchange(octa_device *device, uint8_t *shared, const curve_exc
                            const uint8_t *peer)
 {
     return record(device, EXCHANGE, shared, key, peer);
+}
+
+octa_status curve_exchange_public_key(octa_device *device, uint8_t *public_key,
+                                      const curve_exchange_key *key)
+{
+    return record(device, EXCHANGE_PUBLIC, public_key, key, public_key);
 }
 
 octa_status octa_ed25519_multiply(octa_device *device, uint8_t *product, const uint8_t *scalar,

@@ -18,7 +18,7 @@ enum { EXCHANGE_SIZE = 56, KEY_SIZE = 57 };
 enum { EXCHANGE_SIZE = 32, KEY_SIZE = 32 }; /* the spy reads this much on a mote curve too */
 #endif
 
-enum operation { DESCRIBE, EXCHANGE, PUBLIC_KEY, MULTIPLY, SIGN, VERIFY };
+enum operation { DESCRIBE, EXCHANGE, PUBLIC_KEY, MULTIPLY, SIGN, VERIFY, EXCHANGE_PUBLIC };
 
 /* A call, with zero for whatever it does not take. Its status and output come from `key`. */
 struct call {

@@ -11,7 +11,7 @@ from octacurve.rtl.pointmul.comb import TEETH
 from octacurve.rtl.pointmul.scalarmul import WINDOW_BITS
 from octacurve.spec.build import Build
 from octacurve.spec.commands import TWINS, Command
-from octacurve.spec.regmap import OPERANDS, POINT
+from octacurve.spec.regmap import OPERANDS, POINT, Feature
 
 from ..probe.model import SEQUENCER, Probe
 
@@ -56,6 +56,9 @@ class Route:
 
     def through(self, command: Command) -> None:
         is_protected = command in TWINS.values()
+        if command in (Command.EXCHANGE_PUBLIC, Command.PROTECTED_EXCHANGE_PUBLIC):
+            like = Command.BASE_MULTIPLY if self._build.has(Feature.EDWARDS) else Command.EXCHANGE
+            command = TWINS[like] if is_protected else like
         if command is Command.EXCHANGE:
             self._to_loop(self._bits, "Loading and clamping")
             self._steps(STEPS, f"First {STEPS} steps")

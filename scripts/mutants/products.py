@@ -32,6 +32,7 @@ def _verilog(source: Path) -> Iterator[bytes]:
     for build in (compact, PLAIN_BUILDS["fast"]):
         yield core_verilog(build).read_bytes()
     yield core_verilog(PLAIN_BUILDS["fast"].but(with_hash=True)).read_bytes()
+    yield core_verilog(PLAIN_BUILDS["turbo"]).read_bytes()
     if source.stem in ("core", "component", "verilog", "crossing", "synchroniser"):
         yield generate_verilog(compact.but(bus="axi4-lite", core_clock=True)).encode()
 

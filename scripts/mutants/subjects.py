@@ -58,6 +58,8 @@ _RTL_STAGES = {
     "axi4lite.py": (f"{_BUSES} axi4",),
     "native.py": ("tests/soc/test_peripheral.py",),
     "crossing.py synchroniser.py": (f"{_BENCHES} crossing",),
+    "wide*.py terms.py": (f"{_CORE} turbo",),
+    "divsteps.py": (f"{_BENCHES} divsteps",),
     "*": (f"{_CORE} known and compact",),
     _CONTROL: (f"{_BENCHES} test_core and compact", f"{_BUSES} wishbone"),
     "control/*": (
@@ -66,6 +68,7 @@ _RTL_STAGES = {
     ),
     "blinding.py": (f"{_HELPERS} is_right and full and not 448 and not mote",),
     "*.py": (f"{_CORE} known and fast",),
+    "engine/* " + _COMPILER: (f"{_CORE} known and turbo",),
     _FORMULAS + " selector.py": (f"{_CORE} compact and verif",),
     _COMPILER: (f"{_MICROCODE} not agree and not answer",),
     "integers.py commands/edwards.py": ("tests/rtl/test_verification_range.py",),

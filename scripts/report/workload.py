@@ -8,7 +8,16 @@ from typing import Any, NamedTuple
 from cryptography.hazmat.primitives.asymmetric import ed448, ed25519, x448, x25519
 
 from octacurve.errors import ToolError
-from octacurve.protocol.requests import Answer, Exchange, Public, Request, Sign, Target, Verify
+from octacurve.protocol.requests import (
+    Answer,
+    Exchange,
+    ExchangePublic,
+    Public,
+    Request,
+    Sign,
+    Target,
+    Verify,
+)
 from octacurve.sim.reference import MONTGOMERY
 from octacurve.spec.curves import CURVE448, CURVE25519, Curve
 
@@ -54,6 +63,8 @@ def cases(
     secret, peer, signing_key = _OPENSSL[curve]
     shared = secret.from_private_bytes(scalar).exchange(peer.from_public_bytes(u))
     yield Case("exchange", exchange, shared)
+    own = secret.from_private_bytes(scalar).public_key().public_bytes_raw()
+    yield Case("exchange_public", ExchangePublic(scalar, curve=curve), own)
     for index in range(verifications):
         seed, message = random.randbytes(curve.operand_bytes), random.randbytes(message_bytes)
         signer = signing_key.from_private_bytes(seed)

@@ -22,7 +22,7 @@ _THEIR_BEST = {"vexriscv": "-Os", "cortex-m4": "-O2", "cortex-m3": "-O2"}
 _HARNESS = files("harness", "scripts/software/subjects/*.[ch]")
 _MOST = {
     "VexRiscv, `large`": {"exchange": 2_500_000, "sign": 800_000, "verify": 2_800_000},
-    "M4, `large`": {"exchange": 400_000, "sign": 280_000, "verify": 750_000},
+    "M4, `large`": {"exchange": 366_933, "sign": 280_000, "verify": 750_000},
     "M4, `small`": {"flash": 12_000, "stack": 2_400},
     "M4, 448": {"sign": 2_000_000, "verify": 4_500_000},
     "M4, driver": {"flash": 7_000},

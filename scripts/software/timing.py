@@ -24,7 +24,7 @@ from octacurve.spec.build import PLAIN_BUILDS, Build
 from octacurve.spec.curves import CURVE25519, Curve
 from octacurve.tools.cache import KeyPart, cached
 
-from ..report.workload import MESSAGE_BYTES, Case, cases
+from ..report.workload import MESSAGE_BYTES, OPERATIONS, Case, cases
 from .libraries import SUBJECTS, Library, curve_flag
 
 
@@ -35,7 +35,8 @@ def time_library(
     core: Build | None = None,
 ) -> dict[str, int]:
     """Return each operation's ticks, and the deepest stack. Only a Cortex-M can have a `core`."""
-    timed, flags = list(cases(curve, verifications=1)), [curve_flag(curve)]
+    timed = [case for case in cases(curve, verifications=1) if case.operation in OPERATIONS]
+    flags = [curve_flag(curve)]
     application = compile_application(compilation, [SUBJECTS / "measure.c"], flags)
     objects = [*library.own, *library.adaptor, *application]
     if compilation.cpu == "vexriscv":

@@ -5,6 +5,7 @@ from octacurve.protocol.requests import (
     KEY_BYTES,
     Answer,
     Exchange,
+    ExchangePublic,
     Request,
     Sign,
     Verify,
@@ -32,6 +33,10 @@ class HashCoreTarget(CoreTarget):
         self._load(Command.LOAD_EXCHANGE_KEY, request.scalar)
         self._cycles = 0  # loading the key is not counted
         return self._compute(CURVE25519, Command.KEY_EXCHANGE, {POINT: request.u}).result
+
+    def _exchange_public(self, request: ExchangePublic) -> bytes:
+        self._load(Command.LOAD_EXCHANGE_KEY, request.scalar)
+        return self._compute(CURVE25519, Command.KEY_EXCHANGE_PUBLIC, {}).result
 
     def _derive_public(self, curve: Curve, seed: bytes) -> bytes:
         self._load(Command.LOAD_SIGNING_KEY, seed)

@@ -10,6 +10,7 @@ from octacurve.protocol.requests import (
     ZERO_RESULT,
     Answer,
     Exchange,
+    ExchangePublic,
     Multiply,
     Public,
     Request,
@@ -64,6 +65,8 @@ class CoreTarget:
         match request:
             case Exchange():
                 result = self._exchange(request)[: request.key_bytes]
+            case ExchangePublic():
+                result = self._exchange_public(request)[: request.key_bytes]
             case Multiply(scalar, point):
                 operands = {SCALAR: scalar, POINT: point}
                 result = self._compute(request.curve, Command.POINT_MULTIPLY, operands).result
@@ -85,6 +88,10 @@ class CoreTarget:
     def _exchange(self, request: Exchange) -> bytes:
         operands = {SCALAR: request.scalar, POINT: request.u}
         return self._compute(request.curve, Command.EXCHANGE, operands).result
+
+    def _exchange_public(self, request: ExchangePublic) -> bytes:
+        operands = {SCALAR: request.scalar}
+        return self._compute(request.curve, Command.EXCHANGE_PUBLIC, operands).result
 
     def _derive_public(self, curve: Curve, seed: bytes) -> bytes:
         eddsa = EDWARDS[curve.name]

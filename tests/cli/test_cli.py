@@ -63,6 +63,23 @@ def test_batch_answers_every_op_in_order(target):
     ]
 
 
+@pytest.mark.parametrize(
+    "target", ["--digits 1", "--protect", "--on vexriscv", "--on cortex-m4 --path software"]
+)
+def test_batch_gives_the_public_key_of_rfc_7748(target):
+    alice = "77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a"
+    status, (answer,) = batch([line("x25519_public", scalar=alice)], *target.split())
+    assert status == 0
+    assert answer["out"] == "8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a"
+
+
+def test_batch_refuses_a_mote_curve_on_turbo_and_goes_on():
+    lines = [line("mote159", scalar="11" * 20, u="09" * 20), line("x25519_public", scalar=SECRET)]
+    _, (refusal, answer) = batch(lines, "--profile", "turbo")
+    assert "has no turbo core" in refusal["error"]
+    assert "out" in answer
+
+
 def test_an_invalid_signature_is_an_answer_not_an_error():
     status, [answer] = batch(
         [line("ed25519_verify", public=PUBLIC, message="", signature="0" * 128)]

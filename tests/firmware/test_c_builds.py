@@ -78,7 +78,7 @@ CURVE_PARTS = {
     "25519": "octa_curve_25519|sha512",
     "25519 software": "T octa_fe_",
     "448": "curve_x448|keccak|scalar448",
-    "448 software": "software_448|t octa_fe_",
+    "448 software": "software_448|t octa_fe_multiply",
     "mote": "octa_mote$",
     "mote software": "software_mote|mote_multiply",
 }

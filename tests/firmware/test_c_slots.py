@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from c_library import NULL, SANITIZED, Device, Library, Status, Variant
+from hash_core import STATUS
 
 from octacurve.sim import reference as ref
 from octacurve.spec import regmap
@@ -237,20 +238,52 @@ def test_a_write_that_is_lost_is_a_fault(device, hash_core):
 
 
 @pytest.mark.parametrize(
-    ("scheme", "opening", "using"),
+    ("scheme", "own", "opening", "using"),
     [
-        pytest.param("x25519", "KEY_EXCHANGE", "PROTECTED_KEY_EXCHANGE", marks=pytest.mark.full),
-        ("ed25519", "KEY_PUBLIC", "SIGN_END VERIFY"),
+        ("x25519", "EXCHANGE_PUBLIC", "KEY_EXCHANGE_PUBLIC", "PROTECTED_KEY_EXCHANGE"),
+        ("ed25519", "BASE_MULTIPLY", "KEY_PUBLIC", "SIGN_END VERIFY"),
     ],
 )
-def test_protection_takes_two_passes(device, hash_core, scheme, opening, using):
+def test_protection_takes_two_passes(device, hash_core, scheme, own, opening, using):
+    store(device, scheme, 1)
+    load, multiplication = hash_core.take_commands().split()
+    assert multiplication == opening
     key = store(device.protect(), scheme, 0)
-    assert hash_core.take_commands().endswith(f"PROTECTED_{opening} PROTECTED_{opening}")
+    assert hash_core.take_commands() == f"PROTECTED_{own} {load} PROTECTED_{opening}"
     assert use(device, scheme, key) == expected(device, scheme)
     first, second = hash_core.take_commands().split(maxsplit=1)
     assert first.startswith("PROTECTED_")
     assert second == using
     assert hash_core.is_clean
+
+
+def spoil_after(hash_core, command, register, change):
+    """Pass what `register` reads through `change`, after the first such command."""
+
+    def intercept(offset, value):
+        is_due = hash_core.commands.count(command) == 1 and hash_core.commands[-1] == command
+        if is_due and (offset, value) == (register.offset, None):
+            return change(hash_core.model.read_word(offset))
+        return None
+
+    hash_core.take_commands()
+    hash_core.intercept = intercept
+
+
+def test_a_store_does_not_blame_its_key_for_a_refusal(device, hash_core):
+    def refuse(status):
+        outcome = STATUS.field("outcome")
+        has_succeeded = STATUS.field("done").extract(status) and not outcome.extract(status)
+        return status | has_succeeded * regmap.Outcome.ZERO_RESULT << outcome.offset
+
+    spoil_after(hash_core, Command.PROTECTED_KEY_EXCHANGE_PUBLIC, STATUS, refuse)
+    assert store(device.protect(), "x25519", 0) == Status.FAULT
+
+
+def test_a_fault_does_not_make_a_stored_key_look_like_another(device, hash_core):
+    store(device.protect(), "x25519", 0)
+    spoil_after(hash_core, Command.PROTECTED_EXCHANGE_PUBLIC, regmap.RESULT, lambda word: word ^ 2)
+    assert store(device, "x25519", 0) == Status.FAULT
 
 
 def test_protection_withholds_a_faulty_signature(device, hash_core):

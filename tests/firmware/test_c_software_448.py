@@ -38,7 +38,7 @@ def multiple(scalar, point=ED.base):
 
 def request_of(library, command, scalar, point=None, signature=(), randomness=()):
     """Return the request, and a block for its result. Each operand has exactly its size."""
-    size = MONTGOMERY.size if command.name.endswith("EXCHANGE") else ED.size
+    size = MONTGOMERY.size if "EXCHANGE" in command.name else ED.size
 
     def place(values, each):
         content = b"".join(ref.to_bytes(value, each) for value in values if value is not None)
@@ -159,7 +159,8 @@ def optimised(request):
 def test_each_cpu_answers_rightly_and_leaves_no_trace_on_the_stack(optimised, command):
     """The operands change, but not their addresses."""
     name = command.name.removeprefix("PROTECTED_")
-    point = {"EXCHANGE": ON_TWIST, "BASE_MULTIPLY": None}.get(name, encoded(ED.base))
+    points = {"EXCHANGE": ON_TWIST, "EXCHANGE_PUBLIC": None, "BASE_MULTIPLY": None}
+    point = points.get(name, encoded(ED.base))
     request, result = request_of(
         optimised, command, 0, point, (0, 0), (0, 0) * (name != command.name)
     )
@@ -174,6 +175,6 @@ def test_each_cpu_answers_rightly_and_leaves_no_trace_on_the_stack(optimised, co
         if command is Command.VERIFY:
             assert optimised.call("software_448", CURVE448.code, request, result) == Status.OK
         else:
-            expected = shared(k, point) if name == "EXCHANGE" else multiple(k)
+            expected = shared(k, point or CURVE448.base_u) if "EXCHANGE" in name else multiple(k)
             assert ref.to_int(result.read()) == expected
     assert stacks[0] == stacks[1]

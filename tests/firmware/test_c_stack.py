@@ -38,7 +38,8 @@ def secret_calls(curve, new, secret, long_secret):
     output = new(114)
     if curve.startswith("mote"):
         key, peer = new("mote_key"), new(bytes(range(32)))
-        return [("mote_load_key", key, CURVES[curve].code, secret), ("mote", output, key, peer)]
+        load = "mote_load_key", key, CURVES[curve].code, secret
+        return [load, ("mote_public_key", output, key), ("mote", output, key, peer)]
     edwards = ref.EDWARDS[curve]
     point, exchange, signing = new(edwards.encode(edwards.base)), f"x{curve}", f"ed{curve}"
     exchange_key, signing_key = new(f"{exchange}_key"), new(f"{signing}_key")
@@ -46,6 +47,7 @@ def secret_calls(curve, new, secret, long_secret):
     state = new(f"{name}_state")
     return [
         (f"{exchange}_load_key", exchange_key, secret),
+        (f"{exchange}_public_key", output, exchange_key),
         (exchange, output, exchange_key, point),
         (f"{signing}_load_key", signing_key, secret),
         (f"{signing}_sign", output, signing_key, point, 32, NULL),

@@ -4,14 +4,15 @@ import hashlib
 from contextlib import closing
 
 import pytest
+from builds import HASH_BUILDS, builds
 from c_library import COUNTING_SOURCE, NULL, SERVER, Device, Library, Status, calls_of
-from hash_core import PROFILE, HashCore
+from hash_core import HashCore
 from release import COMMIT, run_released
 from sample_calls import ANSWERS, PUBLIC, SEED, SHARED, SIGNATURE, prepare
 
 from octacurve.sim import reference as ref
 from octacurve.spec import regmap
-from octacurve.spec.build import Build
+from octacurve.spec.build import PROFILES
 from octacurve.spec.commands import Command
 from octacurve.tools.cache import cached
 from octacurve.tools.toolchain import run_tool
@@ -46,7 +47,7 @@ def device_on(library, core, protected):
 
 
 @each_protection
-@pytest.mark.parametrize("build", [Build.named("compact"), PROFILE], ids=lambda each: each.label)
+@pytest.mark.parametrize("build", builds([*PROFILES, *HASH_BUILDS]))
 def test_the_calls_of_25519(library, build, protected):
     with closing(HashCore(build)) as core:
         device = device_on(library, core, protected)
@@ -54,11 +55,13 @@ def test_the_calls_of_25519(library, build, protected):
 
 
 @each_protection
-@pytest.mark.parametrize(("curve", "scheme"), [("448", "x448"), ("mote159", "mote159")])
-def test_the_other_curves(library, curve, scheme, protected):
+@pytest.mark.parametrize("build", builds(["fast-448", "turbo-448", "fast-mote159"]))
+def test_the_other_curves(library, build, protected):
+    curve = build.curve.name
+    scheme = "x448" if curve == "448" else curve
     model = ref.MONTGOMERY[curve]
     secret, peer, seed = bytes(range(model.size)), bytes(range(9, 9 + model.size)), bytes(57)
-    with closing(HashCore(Build.named("fast", curve))) as core:
+    with closing(HashCore(build)) as core:
         device = device_on(library, core, protected)
         shared = device.output(calls_of(scheme), model.size, device.key(scheme, secret), peer)
         assert shared == model.exchange(secret, peer)

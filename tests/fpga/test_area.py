@@ -1,16 +1,17 @@
 import pytest
+from builds import SERIAL_PROFILES, builds
 
 from octacurve.fpga.area import ECP5, SERIES_7
-from octacurve.spec.build import PLAIN_BUILDS, PROFILES
+from octacurve.spec.build import PROFILES
 from scripts.cores.measure import area
 
 each_family = pytest.mark.parametrize("family", [ECP5, SERIES_7], ids=lambda family: family.name)
 
 
 @each_family
-@pytest.mark.parametrize("build", PROFILES)
+@pytest.mark.parametrize("build", builds(PROFILES, quick=SERIAL_PROFILES))
 def test_the_core_takes_no_dsp_block(build, family):
-    assert area(PLAIN_BUILDS[build], family)["dsps"] == 0
+    assert area(build, family)["dsps"] == 0
 
 
 @each_family

@@ -23,7 +23,8 @@ def test_a_mote_folder_has_its_own_registers_a_warning_and_a_bench(tmp_path):
     registers = registers_in_svd(tmp_path)
     assert ("RESULT[4]" in registers, "RESULT[5]" in registers) == (True, False)
     commands = registers["COMMAND"].get_fields()[0].enumerated_values[0].enumerated_values
-    assert [each.name for each in commands] == ["EXCHANGE", "WIPE", "PROTECTED_EXCHANGE"]
+    names = "EXCHANGE WIPE PROTECTED_EXCHANGE EXCHANGE_PUBLIC PROTECTED_EXCHANGE_PUBLIC"
+    assert [each.name for each in commands] == names.split()
     page = (tmp_path / "octacurve_registers.md").read_text()
     assert "[`result`](#result) | 5 |" in page
     assert "| `VERIFY` |" not in page

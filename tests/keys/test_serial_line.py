@@ -274,13 +274,13 @@ def test_firmware_refuses_what_it_does_not_understand_and_goes_on(firmware):
     with closing(SocSimulation(*firmware, WATCHDOG_CYCLES)) as soc:
         for frame, status in [
             (rewritten(good, 1, 2), 1),
-            (rewritten(good, 8, 6), 2),
+            (rewritten(good, 8, 7), 2),
             (rewritten(good, 15, 0xFF), 3),
             (framed(Public(SEED), b"!"), 3),
             (framed(Sign(SEED, b"m" * 3073)), 3),
             (framed(Sign(SEED, b"m" * 5000)), 3),
             (rewritten(framed(Sign(SEED, b"")), 10, 9), -4),
-            (rewritten(rewritten(good, 8, 6), 0, ord("A")) + encode_frame(b"Q") + good, 0),
+            (rewritten(rewritten(good, 8, 7), 0, ord("A")) + encode_frame(b"Q") + good, 0),
         ]:
             received = soc.exchange(frame, wire.reply_frame_bytes(CURVE25519))
             reply = wire.reply_in(received.strip(DELIMITER), 7)

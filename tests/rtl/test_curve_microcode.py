@@ -5,6 +5,7 @@ import random
 import pytest
 from builds import PROTECTED
 
+from octacurve.errors import UserError
 from octacurve.rtl.commands.compiler import compile_commands
 from octacurve.rtl.inversion.chains import chain_to
 from octacurve.rtl.microcode.interpreter import Interpreter
@@ -36,6 +37,10 @@ def encoded(point):
 @pytest.mark.parametrize("curve", [name for name in CURVES if name != "25519"])
 def test_exchange_agrees_with_the_reference(build, curve):
     """Operands fill their words, so every bit that must be ignored is tried."""
+    if PROFILES[build].is_wide and curve not in ref.EDWARDS:
+        with pytest.raises(UserError, match=f"{curve} has no {build} core"):
+            Build.named(build, curve)
+        return
     rng, model = random.Random(curve), ref.MONTGOMERY[curve]
     bits = operand_bits(CURVES[curve].field)
     for u in (rng.getrandbits(bits), 2**bits - 1, model.p + 1):
@@ -44,6 +49,13 @@ def test_exchange_agrees_with_the_reference(build, curve):
         expected = (Outcome.OK if shared else Outcome.ZERO_RESULT, shared)
         for command in (Command.EXCHANGE, Command.PROTECTED_EXCHANGE):
             assert run(build, command, scalar, u, curve=curve, randomness=randomness) == expected
+    public = Outcome.OK, model.ladder(model.clamp(ref.to_bytes(scalar, 64)), model.base_u)
+    for command in (Command.EXCHANGE_PUBLIC, Command.PROTECTED_EXCHANGE_PUBLIC):
+        assert run(build, command, scalar, curve=curve, randomness=randomness) == public
+
+
+def test_the_one_x448_secret_whose_public_key_is_zero_is_refused(build):
+    assert run(build, Command.EXCHANGE_PUBLIC, 4 * ED.order) == (Outcome.ZERO_RESULT, 0)
 
 
 @pytest.mark.parametrize("command", [Command.BASE_MULTIPLY, Command.POINT_MULTIPLY])
@@ -90,7 +102,7 @@ def test_ed448_verifies_the_cofactorless_equation(build):
 
 @pytest.mark.parametrize("curve", CURVES)
 def test_an_inversion_takes_few_multiplications(build, curve):
-    field = Build.named(build, curve).curve.field
+    field = CURVES[curve].field
     rungs, known = chain_to(field.p - 2), {1}
     for rung in rungs:
         assert {rung.base, rung.factor} <= known

@@ -7,7 +7,7 @@ import pytest
 from builds import COMMANDS, PROTECTED
 
 from octacurve.rtl.commands.compiler import assemble, compile_commands
-from octacurve.rtl.inversion.fermat import Inverter
+from octacurve.rtl.commands.inverter import Inverter
 from octacurve.rtl.machine import Machine
 from octacurve.rtl.microcode.assemble import Microcode
 from octacurve.rtl.microcode.disassemble import disassemble
@@ -69,6 +69,8 @@ def test_commands_agree_with_the_reference(microcode, seed):
     r, s = signature[:32], signature[32:]
     multiple = ref.ed25519_mul(scalar, ref.ED25519.encode(ref.ED25519.base))
     assert run(Command.EXCHANGE, scalar, u) == (Outcome.OK, ref.x25519(scalar, u))
+    own = ref.x25519(scalar, ref.to_bytes(9))
+    assert run(Command.EXCHANGE_PUBLIC, scalar) == (Outcome.OK, own)
     assert run(Command.BASE_MULTIPLY, scalar) == (Outcome.OK, multiple)
     assert run(Command.POINT_MULTIPLY, scalar, r) == (Outcome.OK, ref.ed25519_mul(scalar, r))
     valid = ref.to_bytes(VERDICT_VALID)
@@ -137,7 +139,7 @@ def test_no_two_instructions_come_too_close(microcode, command):
     for step, _ in microcode.listing.walk(microcode.entries[command], lambda: rng.random() < 0.5):
         recent = [(earlier, at) for earlier, at in recent if time - at < hazards.horizon]
         for earlier, at in recent:
-            assert hazards.spacing(earlier, step).next_legal(time - at) == time - at
+            assert hazards.spacing(earlier, step).allows(time - at)
         recent.append((step, time))
         time += step.cycles
 

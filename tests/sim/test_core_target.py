@@ -6,6 +6,7 @@ from contextlib import closing
 import curve_cases as cases
 import pytest
 import special_points as special
+from builds import EVERY_BUILD
 
 from octacurve.protocol.requests import Exchange, Public, Sign, Verify
 from octacurve.sim.core.model import CoreModel
@@ -13,12 +14,12 @@ from octacurve.sim.core.target import CoreTarget
 from octacurve.sim.reference import EDWARDS, Point, to_int
 from octacurve.spec.build import PLAIN_BUILDS, PROFILES, Build
 from octacurve.spec.commands import Command
-from octacurve.spec.curves import CURVES
 from octacurve.spec.regmap import POINT, SCALAR, SIGNATURE_R, SIGNATURE_S, Outcome
 
 # The most that each may take, in cycles.
 BARS = {
-    "fast": {Exchange: 64_000, Public: 24_000, Sign: 24_000, Verify: 80_000},
+    "fast": {Exchange: 48_000, Public: 16_000, Sign: 16_000, Verify: 62_000},
+    "turbo": {Exchange: 18_000, Public: 8_000, Sign: 8_000, Verify: 28_000},
     "compact": {
         Exchange: 250_000,
         Public: 95_000,
@@ -26,11 +27,15 @@ BARS = {
         Verify: 320_000,
     },
 }
-X448_BARS = {"fast": 180_000, "compact": 780_000}
+X448_BARS = {"turbo": 180_000, "fast": 180_000, "compact": 780_000}
 
 
 def case(*values, quick):
     return pytest.param(*values, marks=[pytest.mark.full] * (not quick))
+
+
+def curves_of(profile):
+    return [each.curve.name for each in EVERY_BUILD.values() if each.profile.name == profile]
 
 
 def target(build, protect=False):
@@ -65,6 +70,7 @@ QUICK_ON_448 = [cases.exchange_unreduced_u, cases.verify_stray_bits]
         for p in PROFILES
         for c, families in cases.FAMILIES.items()
         for f in families
+        if c in curves_of(p)
     ],
 )
 def test_boundaries(build, curve, family):
@@ -87,7 +93,7 @@ def test_random_requests(build, seeds):
 @pytest.mark.parametrize("protect", [False, True], ids=["plain", "protected"])
 def test_one_target_serves_every_curve(build, protect):
     with target(build, protect) as core:
-        for curve in CURVES:
+        for curve in curves_of(build):
             for request in cases.random_requests(1, curve):
                 assert core.run(request).result == cases.expected(request), request.operands
 

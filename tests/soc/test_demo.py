@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from octacurve.cli.comparison import compare_paths, run_demo
-from octacurve.protocol.requests import Exchange, Sign, Verify
+from octacurve.protocol.requests import ExchangePublic, Sign, Verify
 from octacurve.sim.cpu.vexriscv import VexRiscvTarget
 from octacurve.spec.build import PLAIN_BUILDS, Build
 
@@ -33,6 +33,7 @@ class Faulty:
         ("fast", False),
         pytest.param("fast", True, marks=pytest.mark.full),
         pytest.param("compact", False, marks=pytest.mark.full),
+        pytest.param("turbo", False, marks=pytest.mark.full),
     ],
 )
 def test_demo_prints_a_speed_up_for_each_step(build, with_hash, capsys):
@@ -48,7 +49,7 @@ def test_demo_prints_a_speed_up_for_each_step(build, with_hash, capsys):
 @pytest.mark.parametrize(
     ("first_spoils", "second_spoils", "step"),
     [
-        (Exchange, (), "X25519 public key"),
+        (ExchangePublic, (), "X25519 public key"),
         ((), Verify, "Ed25519 verification"),
         (Sign, Sign, "Ed25519 signing"),  # only OpenSSL can tell
     ],

@@ -195,12 +195,12 @@ def test_a_core_that_was_edited_is_kept(tmp_path):
 
 def test_a_core_for_another_curve_has_operands_of_its_length(tmp_path):
     soc = stock_soc()
-    add_octacurve(soc, profile="compact", curve="mote159")
+    add_octacurve(soc, digits=2, curve="mote159")
     build(soc, tmp_path)
     registers = json.loads((tmp_path / "csr.json").read_text())["csr_registers"]
     assert ("octacurve_scalar4" in registers, "octacurve_scalar5" in registers) == (True, False)
     assert registers["octacurve_point0"]["addr"] - registers["octacurve_id"]["addr"] == 0x140
-    assert "compact-mote159" in (tmp_path / "gateware/octacurve_core.v").read_text()
+    assert "digits2-mote159" in (tmp_path / "gateware/octacurve_core.v").read_text()
 
 
 def test_the_hash_option_adds_its_registers_and_a_side_port_that_is_low_unless_driven(tmp_path):

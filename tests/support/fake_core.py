@@ -77,7 +77,7 @@ class FakeCore:
             return ref.to_int(self.result[at : at + 4]) if readable else 0
         return {
             regmap.ID: regmap.IDENTITY,
-            regmap.VERSION: _pack(regmap.VERSION, major=1, minor=1),
+            regmap.VERSION: _pack(regmap.VERSION, major=1, minor=2),
             regmap.EV_PENDING: self.pending,
             regmap.CAPABILITIES: _pack(regmap.CAPABILITIES, curve=self.map.curve.code),
         }[register]
@@ -156,6 +156,8 @@ class FakeCore:
         if command in _PLAIN and not (scale % curve.field.p and blind):
             return Outcome.NO_RANDOMNESS, b""
         command = _PLAIN.get(command, command)
+        if command == Command.EXCHANGE_PUBLIC:
+            command, point = Command.EXCHANGE, ref.to_bytes(curve.base_u, curve.operand_bytes)
         if command == Command.EXCHANGE:
             shared = ref.MONTGOMERY[curve.name].exchange(scalar, point)
             return Outcome.OK if any(shared) else Outcome.ZERO_RESULT, shared

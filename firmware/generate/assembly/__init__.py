@@ -10,7 +10,7 @@ from .listing import WRAP, check_fold
 
 _KERNEL_HEADER = Path(__file__).parents[2] / "src" / "software" / "octa_kernel.h"
 _FUNCTIONS = {  # by CPU, and by the prefix of their macros
-    ("CORTEX_M4", "asm"): cortex_m4.FUNCTIONS,
+    ("CORTEX_M4", "asm"): (*cortex_m4.FUNCTIONS, *cortex_m4.FUNCTIONS_OF_PAIRS),
     ("CORTEX_M4", "asm_448"): cortex_m4_448.FUNCTIONS,
     ("CORTEX_M3", "asm"): cortex_m3.FUNCTIONS,
     ("RV32IM", "asm"): (*rv32im.FUNCTIONS, rv32_sha512.sha512_compress),

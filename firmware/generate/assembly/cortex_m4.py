@@ -64,6 +64,46 @@ def add_scaled() -> list[str]:
     return _fold(f, "r1", f.load("r2", WORDS), "r3")
 
 
+def _add_to(f: Function, total: list[str], b: str) -> None:
+    """UMAAL by one takes in the fold with the words, which saves a second carry chain."""
+    one, carry = f.constant(1), f.constant(0)
+    f("ldr", top := f.take(), word(b, TOP))
+    f("umaal", total[TOP], carry, top, one)
+    f.release(top)
+    f.fold_top(total[TOP], carry)
+    for first in range(0, TOP, 2):
+        words = total[first : min(first + 2, TOP)]
+        addends = f.load(b, len(words), advance=True)
+        for each, addend in zip(words, addends, strict=True):
+            f("umaal", each, carry, addend, one)
+        f.release(*addends)
+    f("add", total[TOP], carry, total[TOP], "lsr #1")
+    f.release(one, carry, b)
+
+
+def add() -> list[str]:
+    f = Function(arguments=3)
+    total = f.load("r1", WORDS)
+    f.release("r0", "r1")
+    _add_to(f, total, "r2")
+    f("ldr", out := f.take(), word("sp", 0))
+    f.move_words("stm", out, total, advance=False)
+    return f.finish()
+
+
+def sum_and_difference() -> list[str]:
+    f = Function(arguments=2, saved=("r0", "r1"))
+    total = f.load("r1", WORDS, advance=True)
+    f.release("r0")
+    _add_to(f, total, "r1")
+    out, pair = load_pair(f, "sp", 0)
+    f.move_words("stm", out, total, advance=True)
+    f.move_words("ldm", pair, total, advance=True)
+    thumb.subtract_from(f, total, pair)
+    f.move_words("stm", out, total, advance=False)
+    return f.finish()
+
+
 def _rows(
     f: Function, window: list[str], a: list[str], b: list[str], addends: list[str]
 ) -> list[str]:
@@ -217,4 +257,9 @@ def copy_if() -> list[str]:
     return select((_HALF, _HALF))
 
 
-FUNCTIONS = (copy_if, add_scaled, thumb.add, thumb.subtract, multiply, square)
+def copy_pair_if() -> list[str]:
+    return select((_HALF,) * 4)
+
+
+FUNCTIONS = (copy_if, add_scaled, add, thumb.subtract, multiply, square)
+FUNCTIONS_OF_PAIRS = (sum_and_difference, copy_pair_if)

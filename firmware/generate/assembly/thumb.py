@@ -68,22 +68,21 @@ class Function(Listing):
         return self.lines
 
 
-def _combine(first: str, others: str) -> tuple[Function, list[str]]:
-    """Begin (out, a, b) with one carry chain over a and b, whose last carry stays in the flag."""
-    f = Function(arguments=3)
-    total = f.load("r1", TOP + 1)
-    f.release("r1")
+def _combine(f: Function, total: list[str], b: str, first: str, others: str) -> None:
+    """One carry chain over `total` and the words at `b`, whose last carry stays in the flag."""
     for part in (total[:3], total[3:6], total[6:]):
-        operands = f.load("r2", len(part), advance=True)
+        operands = f.load(b, len(part), advance=True)
         for each, operand in zip(part, operands, strict=True):
             f(first if each == total[0] else others, each, each, operand)
         f.release(*operands)
-    return f, total
 
 
 def add() -> list[str]:
     """a + b = low + 2^255 t, with t at most 3. Return low + 19 t."""
-    f, total = _combine("adds", "adcs")
+    f = Function(arguments=3)
+    total = f.load("r1", TOP + 1)
+    f.release("r1")
+    _combine(f, total, "r2", "adds", "adcs")
     zero, fold = f.constant(0), f.take()
     f("adc", fold, zero, zero)
     f.fold_top(total[TOP], fold)
@@ -95,17 +94,26 @@ def add() -> list[str]:
     return f.finish()
 
 
-def subtract() -> list[str]:
+def subtract_from(f: Function, total: list[str], b: str) -> None:
     """a - b = low + 2^255 t, with t from -2 to 1. Return low + 2^255 - 19 (1 - t)."""
-    f, total = _combine("subs", "sbcs")
+    _combine(f, total, b, "subs", "sbcs")
     fold = f.take()
-    f("sbc", fold, "r0", "r0")
-    f.fold_top(total[TOP], fold)
-    f("rsb", fold, fold, f"#{FOLD}")
+    f("sbc", fold, b, b)
+    f("lsls", total[TOP], total[TOP], "#1")
+    f("adc", fold, fold, fold)
+    factor = f.constant(FOLD)
+    f("mls", fold, fold, factor, factor)
     f("subs", total[0], total[0], fold)
     for each in total[1:TOP]:
         f("sbcs", each, each, "#0")
     f("mvn", fold, "#0x80000000")  # with the flag, 2^31 less the borrow
     f("adc", total[TOP], fold, total[TOP], "lsr #1")
+
+
+def subtract() -> list[str]:
+    f = Function(arguments=3)
+    total = f.load("r1", TOP + 1)
+    f.release("r1")
+    subtract_from(f, total, "r2")
     f.move_words("stm", "r0", total, advance=False)
     return f.finish()

@@ -62,10 +62,8 @@ OCTA_NOINLINE static octa_status run_below(const octa_request *request, uint8_t 
 octa_status octa_software_448(octa_curve curve, const octa_request *request, uint8_t *result)
 {
     (void)curve;
-    const uint32_t command = request->command;
     const octa_status status = run_below(request, result);
-    if (command == OCTA_COMMAND_CODE_EXCHANGE || command == OCTA_COMMAND_CODE_BASE_MULTIPLY ||
-        command == OCTA_COMMAND_CODE_POINT_MULTIPLY) {
+    if (request->random == NULL && request->command != OCTA_COMMAND_CODE_VERIFY) {
         wipe_stack();
     } else {
         wipe_deep_stack(); /* after verifying too: a faulty signature of our own is a secret */

@@ -1,13 +1,13 @@
 /* Key exchange on the mote curves by Montgomery's ladder, as RFC 7748 has it for X25519. */
 #include "octa_software.h"
 
-#include "../octa_words.h"
+#include "../octa_job.h"
 #include "octa_software_field.h"
 
 #define BLIND_WORDS 2U
 
 typedef struct parameters {
-    uint8_t code;
+    uint8_t code, base_u;
     octa_mote_field field;
     uint32_t a24;
     uint32_t twist_safe_order[2 * OCTA_MOTE_MOST_WORDS]; /* under 2^(2k - 2) */
@@ -90,12 +90,15 @@ OCTA_NOINLINE static octa_status exchange(const parameters *curve, const octa_re
     memset(&s, 0, sizeof s);
 
     size_t bits = 32 * words - 1;
-    decode(s.u, request->point, words);
+    s.u[0] = curve->base_u;
+    if (request->point != NULL) {
+        decode(s.u, request->point, words);
+    }
     decode(s.scalar, request->scalar, words);
     s.scalar[0] &= ~UINT32_C(7);
     s.scalar[words - 1] |= UINT32_C(1) << 30;
     s.p.x[0] = 1;
-    if (request->command == OCTA_COMMAND_CODE_PROTECTED_EXCHANGE) {
+    if (request->random != NULL) {
         decode(s.p.x, request->random, words);
         bits = blind_scalar(curve, s.scalar, request->random + 4 * words);
     }
@@ -126,8 +129,7 @@ octa_status octa_software_mote(octa_curve curve, const octa_request *request, ui
 {
     static const parameters CURVES[] = OCTA_MOTE_PARAMETERS;
     octa_status status = OCTA_UNSUPPORTED;
-    if (request->command == OCTA_COMMAND_CODE_EXCHANGE ||
-        request->command == OCTA_COMMAND_CODE_PROTECTED_EXCHANGE) {
+    if (octa_is_among(request->command, OCTA_COMMANDS_GIVING_U_COORDINATE)) {
         for (size_t i = 0; i < sizeof CURVES / sizeof *CURVES; i++) {
             if (CURVES[i].code == curve) {
                 status = exchange(&CURVES[i], request, result);

@@ -83,3 +83,28 @@ OCTA_NOINLINE void octa_software_base_multiply(uint8_t result[OCTA_POINT_BYTES],
     octa_point_normalise(&total);
     octa_point_encode(result, &total);
 }
+
+/* The maps of RFC 7748, section 4, which take B to the Montgomery curve's base point. */
+octa_status octa_point_encode_u(uint8_t result[OCTA_BYTES], octa_point *p)
+{
+#if OCTA_EDWARDS_A < 0
+    octa_fe_subtract(&p->x, &p->z, &p->y);
+    octa_fe_add(&p->y, &p->z, &p->y);
+#else
+    octa_fe_square(&p->x, &p->x);
+    octa_fe_square(&p->y, &p->y);
+#endif
+    return octa_encode_u(result, &p->y, &p->x);
+}
+
+OCTA_NOINLINE octa_status octa_software_exchange_public(uint8_t result[OCTA_BYTES],
+                                                        const uint8_t scalar[OCTA_BYTES])
+{
+    uint8_t clamped[OCTA_BYTES];
+    octa_point total;
+    memcpy(clamped, scalar, sizeof clamped);
+    octa_scalar_clamp(clamped);
+    octa_point_set_neutral(&total);
+    octa_comb(&total, clamped);
+    return octa_point_encode_u(result, &total);
+}

@@ -5,7 +5,7 @@
 
 static const uint32_t PRIME[OCTA_WORDS] = OCTA_FIELD_PRIME;
 
-static void canonical(octa_fe *value, const octa_fe *a)
+void octa_fe_reduce(octa_fe *value, const octa_fe *a)
 {
     octa_fe_copy(value, a);
     for (size_t pass = 0; pass < OCTA_FIELD_WRAPS; pass++) {
@@ -24,7 +24,7 @@ void octa_fe_decode(octa_fe *out, const uint8_t bytes[OCTA_BYTES])
 void octa_fe_encode(uint8_t bytes[OCTA_BYTES], const octa_fe *a)
 {
     octa_fe value;
-    canonical(&value, a);
+    octa_fe_reduce(&value, a);
     octa_words_store(bytes, value.word);
 }
 
@@ -37,7 +37,7 @@ uint32_t octa_fe_is_canonical(const octa_fe *a)
 uint32_t octa_fe_is_zero(const octa_fe *a)
 {
     octa_fe value;
-    canonical(&value, a);
+    octa_fe_reduce(&value, a);
     uint32_t bits = 0;
     for (size_t i = 0; i < OCTA_WORDS; i++) {
         bits |= value.word[i];
@@ -48,6 +48,6 @@ uint32_t octa_fe_is_zero(const octa_fe *a)
 uint32_t octa_fe_is_odd(const octa_fe *a)
 {
     octa_fe value;
-    canonical(&value, a);
+    octa_fe_reduce(&value, a);
     return value.word[0] & 1U;
 }

@@ -23,12 +23,14 @@ static void power_of_ones(octa_fe *ones, octa_fe *eleventh, const octa_fe *a)
     append(ones, ones, 50, &shorter);       /* 250 */
 }
 
+#if !OCTA_INVERTS_BY_DIVSTEPS
 void octa_fe_invert(octa_fe *out, const octa_fe *a)
 {
     octa_fe ones, eleventh;
     power_of_ones(&ones, &eleventh, a);
     append(out, &ones, 5, &eleventh); /* a^(p - 2) */
 }
+#endif
 
 /* With x = u (uv)^((p - 5) / 8), v x^2 is u or -u exactly when u / v is a square. */
 uint32_t octa_fe_sqrt_ratio(octa_fe *out, const octa_fe *u, const octa_fe *v)

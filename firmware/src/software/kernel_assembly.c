@@ -35,4 +35,16 @@ OCTA_ASSEMBLY void octa_fe_square(octa_fe *out, const octa_fe *a)
     OCTA_RUN_2(OCTA_FIELD_ASM(SQUARE), out, a);
 }
 
+#ifdef OCTA_PAIRS_IN_ASSEMBLY
+OCTA_ASSEMBLY void octa_pair_sum_and_difference(octa_pair *out, const octa_pair *in)
+{
+    OCTA_RUN_2(OCTA_ASM_SUM_AND_DIFFERENCE, out, in);
+}
+
+OCTA_ASSEMBLY void octa_pair_copy_if(octa_pair *to, const octa_pair *from, uint32_t bit)
+{
+    OCTA_RUN_3(OCTA_ASM_COPY_PAIR_IF, to, from, bit);
+}
+#endif
+
 #endif

@@ -14,6 +14,7 @@ static const struct octa_arithmetic ARITHMETIC = {
     .point_add = octa_point_add,
     .point_normalise = octa_point_normalise,
     .point_encode = octa_point_encode,
+    .point_encode_u = octa_point_encode_u,
     .ladder = octa_ladder,
     .comb = octa_comb,
     .double_and_add = octa_double_and_add,
@@ -28,6 +29,9 @@ static octa_status run(const octa_request *request, uint8_t *result, octa_random
     const uint32_t command = request->command;
     if (command == OCTA_COMMAND_CODE_EXCHANGE) {
         return octa_software_exchange(result, request->scalar, request->point);
+    }
+    if (command == OCTA_COMMAND_CODE_EXCHANGE_PUBLIC) {
+        return octa_software_exchange_public(result, request->scalar);
     }
     if (command == OCTA_COMMAND_CODE_BASE_MULTIPLY) {
         octa_software_base_multiply(result, request->scalar);

@@ -10,7 +10,8 @@ static const octa_fe OCTA_FE_ONE = {{1}};
 /* Ignores the bits from OCTA_FIELD_BITS up. */
 OCTA_PER_CURVE void octa_fe_decode(octa_fe *out, const uint8_t bytes[OCTA_BYTES]);
 
-/* Writes the value below p. */
+/* These two write the value below p. */
+OCTA_PER_CURVE void octa_fe_reduce(octa_fe *value, const octa_fe *a);
 OCTA_PER_CURVE void octa_fe_encode(uint8_t bytes[OCTA_BYTES], const octa_fe *a);
 
 /* 1 if the words hold a value below p, else 0. */

@@ -8,7 +8,7 @@ from octacurve.errors import UserError
 from octacurve.keys.names import SSH_NAMESPACE
 from octacurve.spec.build import PROFILES
 
-from ..arguments import PROTECT_HELP, Parser
+from ..arguments import PROTECT_HELP, Parser, add_digits
 from .streams import Streams
 
 if TYPE_CHECKING:
@@ -77,6 +77,7 @@ def _add_device(command: Parser) -> None:
     group = command.add_argument_group("the device, by default the simulated core")
     group.add_argument("--port", help="a board's serial port, such as /dev/ttyUSB0 or /dev/ttyACM0")
     group.add_argument("--profile", choices=PROFILES, help="the core to simulate (default: fast)")
+    add_digits(group)
     group.add_argument("--protect", action="store_true", help=PROTECT_HELP)
     group.add_argument(
         "--trace", metavar="FILE", help="write a VCD waveform, which holds any private key"

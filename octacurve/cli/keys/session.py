@@ -31,6 +31,7 @@ class Session:
         return Device(
             options.port,
             profile=options.profile,
+            digits=options.digits,
             protect=options.protect,
             trace=options.trace,
             overwrite=options.overwrite,

@@ -35,7 +35,8 @@ octa_status agree(uint8_t *out, const uint8_t *secret, const uint8_t *point, uin
     curve_exchange_key key;
     set_up(&s, secret, core);
     (void)curve_load_exchange_key(&s.device, &key, secret);
-    return curve_exchange(&s.device, out, &key, point);
+    return point ? curve_exchange(&s.device, out, &key, point)
+                 : curve_exchange_public_key(&s.device, out, &key);
 }
 
 octa_status multiply(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)

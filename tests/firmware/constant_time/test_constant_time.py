@@ -62,11 +62,11 @@ def calls(curve, file):
     found = {"agree": (PEER, lambda secret: group.exchange(secret[:size], PEER[:size]))}
     if edwards:
         found["sign"] = None, signatures
+        found["agree on a public key"] = None, lambda secret: group.exchange(secret[:size], base_u)
     if curve == "25519":
         found["multiply"] = POINT, lambda secret: reference.ed25519_mul(secret[:32], POINT)
     if (curve, file) == ("25519", PLAIN):
         found |= {
-            "agree on a public key": (None, lambda secret: group.exchange(secret[:32], base_u)),
             "base_multiply": (None, lambda secret: reference.ed25519_mul(secret[:32], BASE)),
             "modulo_order": (None, modulo_order),
             "sha512": (None, lambda secret: hashlib.sha512(secret[:32]).digest()),
@@ -95,8 +95,7 @@ def test_software_under_protection(compilation):
 @pytest.mark.parametrize("compilation", compilations())
 def test_software_on_edge_secrets(compilation, file):
     """No edge comes through a hash."""
-    but = ("sign", "sha512", "agree on a public key")
-    check(compilation, "25519", file, EDGE_SECRETS, but=but)
+    check(compilation, "25519", file, EDGE_SECRETS, but=("sign", "sha512"))
 
 
 @pytest.mark.parametrize("compilation", compilations(ON_M4, TABLES))

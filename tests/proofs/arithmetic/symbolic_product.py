@@ -7,11 +7,13 @@ change. So what is proved holds whatever runs before and after.
 
 from collections import defaultdict
 from functools import reduce
-from itertools import product
+from itertools import count, product
 from operator import and_
 from typing import NamedTuple
 
 from word_algebra import (
+    ONE,
+    Decider,
     Word,
     WordBit,
     accumulate,
@@ -23,6 +25,7 @@ from word_algebra import (
 )
 from word_netlist import GATES
 
+from octacurve.rtl.lib.unit import ANNOUNCE_LEAD
 from octacurve.spec.multiplier_plan import SMALL_BITS, X_DELAY
 
 BANK_REGISTERS = ("bank", "write_bank")  # all that a product inherits from those before it
@@ -30,10 +33,6 @@ BANK_REGISTERS = ("bank", "write_bank")  # all that a product inherits from thos
 
 class NotProvedError(Exception):
     pass
-
-
-class XBit(NamedTuple):
-    mask: int
 
 
 class Case(NamedTuple):
@@ -51,8 +50,9 @@ def prove_products(netlist, graph, plan, *, short):
     """Raise NotProvedError unless every product of this length is right and weakly reduced."""
     lanes, nets = graph.lanes, netlist.nets
     firsts = []
-    for banks in product((0, 1), repeat=len(BANK_REGISTERS)):
-        values = zip(("start", "mode", *BANK_REGISTERS), (1, short, *banks), strict=True)
+    inherited = () if plan.element.words == 1 else BANK_REGISTERS
+    for banks in product((0, 1), repeat=len(inherited)):
+        values = zip(("start", "mode", *inherited), (1, short, *banks), strict=True)
         firsts.append(reduce(and_, (_lanes_where(lanes, nets[n][0], v) for n, v in values)))
     assert any(firsts)
     for first in filter(None, firsts):
@@ -79,30 +79,52 @@ class SymbolicProduct:
         self._y.append(Word(element.limit - 1 >> element.top_word_shift))
         self._tag = Word((1 << len(nets["tag"])) - 1).bits(len(nets["tag"]))
         self._inputs = {(net, 0): bit for net, bit in zip(nets["tag"], self._tag, strict=True)}
+        x_delay = 0 if element.words == 1 else X_DELAY
         for time, y in enumerate(self._y):
             for index, bit in enumerate(y.bits(width)):
                 weight = 1 << time * width + index
-                x_bit = XBit(weight) if weight < self._x_limit else 0
-                self._inputs[nets["b"][index], time + X_DELAY] = x_bit
+                x_bit = Decider(weight) if weight < self._x_limit else 0
+                self._inputs[nets["b"][index], time + x_delay] = x_bit
                 self._inputs[nets["a"][index], time] = bit
+
+        # The weight of each Decider in X and in Y. The first column has no pending carry.
+        self._edges = plan.edges if element.words == 1 else ()
+        self._x_weights = {1 << position: 1 << position for position in range(element.bits)}
+        self._y_weights = {}
+        masks = (1 << position for position in count(element.bits))
+        for port, weights in (("b", self._x_weights), ("a", self._y_weights)):
+            for net, edge in zip(nets[port][width:], self._edges, strict=True):
+                mask = next(masks)
+                self._inputs[net, 0] = Decider(mask) if edge else 0
+                weights[mask] = 1 << edge if edge else 0
+
+    def _is_possible(self, monomial):
+        """Whether X can have all of those bits set."""
+        return monomial % (1 << self._element.bits) < self._x_limit
 
     def check(self):
         element, nets = self._element, self._netlist.nets
-        announced = self._bits(nets["announce"] + nets["result_tag"], self._latency - 1, Case())
+        announced = self._bits(
+            nets["announce"] + nets["result_tag"], self._latency - ANNOUNCE_LEAD, Case()
+        )
         if announced != [1, *self._tag]:
             raise NotProvedError("the product is not announced with its tag")
 
         error, maximum = defaultdict(int), 0
-        for n, y in enumerate(self._y):
-            word = self._number(nets["result"], self._latency + n, Case())
-            weight = 1 << n * element.word_bits
-            accumulate(error, word.form, weight)
-            maximum += word.maximum * weight
-            for position in range(element.bits):
-                error[1 << position, y, 0] -= weight << position
+        integer, carries = nets["result"][: element.word_bits], nets["result"][element.word_bits :]
+        parts = [(integer, n, n * element.word_bits) for n in range(element.words)]
+        parts += [([net], 0, edge) for net, edge in zip(carries, self._edges, strict=True)]
+        for part, delay, shift in parts:
+            word = self._number(part, self._latency + delay, Case())
+            accumulate(error, word.form, 1 << shift)
+            maximum += word.maximum << shift
+        y = {(0, word, 0): 1 << n * element.word_bits for n, word in enumerate(self._y)}
+        y |= {(mask, ONE, 0): weight for mask, weight in self._y_weights.items()}
+        for mask, weight in self._x_weights.items():
+            accumulate(error, y, -weight, mask)
         # What may remain: the overflows, times p, and bits that were cut off a sum but are zero.
-        for (_, word, shift), factor in expand(error, self._x_limit).items():
-            if factor % element.field.p and may_be_nonzero(word, shift, self._x_limit):
+        for (_, word, shift), factor in expand(error, self._is_possible).items():
+            if factor % element.field.p and may_be_nonzero(word, shift, self._is_possible):
                 raise NotProvedError("the product differs from X * Y mod p")
         if maximum >= element.limit:
             raise NotProvedError("the product may reach the limit")
@@ -114,11 +136,11 @@ class SymbolicProduct:
         except UndecidedError as undecided:
             (x_bit,) = undecided.args
         else:
-            if not all(bit == 0 or isinstance(bit, WordBit) for bit in bits):
+            if None in bits:
                 raise NotProvedError(f"an unknown bit reaches the product, in cycle {time}")
             return value_of(bits)
         if_clear = self._number(nets, time, Case(case.ones, case.zeros | x_bit))
-        if case.ones | x_bit >= self._x_limit:
+        if not self._is_possible(case.ones | x_bit):
             return if_clear
         return choice(
             x_bit, if_clear, self._number(nets, time, Case(case.ones | x_bit, case.zeros))
@@ -191,6 +213,8 @@ class SymbolicProduct:
                 return low
             if high:
                 return symbols[0]
+            if isinstance(symbols[0], WordBit):
+                return symbols[0]._replace(inverted=not symbols[0].inverted)
         decided = [_decide(bit, case) for bit in bits]
         return None if decided == bits else self._gate(function, decided, case)
 
@@ -209,7 +233,7 @@ class SymbolicProduct:
 
 
 def _decide(bit, case):
-    if not isinstance(bit, XBit):
+    if not isinstance(bit, Decider):
         return bit
     if not bit.mask & (case.ones | case.zeros):
         raise UndecidedError(bit.mask)

@@ -15,7 +15,7 @@ from planting import Fault
 from sby_runner import run_sby
 
 from octacurve.rtl.engine.addsub import AddSub
-from octacurve.rtl.machine import SUM_LATENCY
+from octacurve.rtl.machine import SERIAL_SUM_LATENCY
 from octacurve.sim.reference import MONTGOMERY
 from octacurve.spec.build import PLAIN_BUILDS
 from octacurve.spec.field import ElementFormat
@@ -60,7 +60,7 @@ def refuted_claims(build, operation, folder):
     macros = OPERATIONS[operation] | {
         "WORD_BITS": element.word_bits,
         "WORDS": element.words,
-        "LATENCY": SUM_LATENCY,
+        "LATENCY": SERIAL_SUM_LATENCY,
         "P": f"{element.bits}'d{p}",
         "LIMIT": f"{element.bits}'d{element.limit}",
         "ESTIMATE_SHIFT": element.estimate_shift,
@@ -68,7 +68,12 @@ def refuted_claims(build, operation, folder):
     }
     defines = " ".join(f"-D{name}={value}" for name, value in macros.items())
     lines = [
-        *("[options]", "mode bmc", f"depth {2 * element.words + SUM_LATENCY + 1}", "timeout 300"),
+        *(
+            "[options]",
+            "mode bmc",
+            f"depth {2 * element.words + SERIAL_SUM_LATENCY + 1}",
+            "timeout 300",
+        ),
         *("[engines]", "smtbmc --unroll --nopresat --keep-going z3 -- --noincr"),
         *("[script]", "read_rtlil addsub.il", "setattr -unset init"),
         f"read_verilog -formal -sv {defines} {CLAIMS.name}",

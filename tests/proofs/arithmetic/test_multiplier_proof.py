@@ -1,6 +1,6 @@
 """Every product is right and weakly reduced, at full width, whatever products surround it.
 
-The proof reads the netlist that Yosys makes of the real `Multiplier`, for every build.
+The proof reads the netlist that Yosys makes of the real multiplier, for every build.
 
 1. Control. Every state of the logic that no operand can affect is listed, for products of both
    lengths at any legal spacing, and after a reset.
@@ -26,15 +26,19 @@ from planting import Fault
 from symbolic_product import NotProvedError, prove_products
 from word_netlist import WordNetlist
 
+from octacurve.rtl.engine.units import multiplier_of
 from octacurve.rtl.machine import Machine
 from octacurve.rtl.microcode.hazards import Hazards
 from octacurve.rtl.modmul.fold import Fold
 from octacurve.rtl.modmul.multiplier import Multiplier
 from octacurve.rtl.modmul.skewed import Skew
 from octacurve.rtl.modmul.table import Table
+from octacurve.rtl.modmul.wide import WideMultiplier
+from octacurve.rtl.modmul.wide_rows import Rows
 from octacurve.sim.reference import MONTGOMERY
 from octacurve.spec.build import PLAIN_BUILDS, Build
 from octacurve.spec.field import ElementFormat
+from octacurve.spec.wide_plan import WidePlan
 
 FAST = PLAIN_BUILDS["fast"].plan
 WRONG = "differs from X"
@@ -61,7 +65,7 @@ FAULTS = {
         "unknown bit",
     ),
     "announced early": (
-        Fault(Multiplier.elaborate, "last[fold_delay + 2]", "last[fold_delay + 1]"),
+        Fault(Multiplier.elaborate, "last[announced]", "last[announced - 1]"),
         "not announced",
     ),
 }
@@ -77,7 +81,7 @@ def deep_recursion():
 
 
 def elaborate(plan, folder):
-    netlist = WordNetlist(Multiplier(plan, Machine(plan).register_bits), folder)
+    netlist = WordNetlist(multiplier_of(Machine(plan)), folder)
     return netlist, ControlGraph(netlist, plan, settling=Hazards(Machine(plan)).horizon)
 
 
@@ -87,7 +91,8 @@ def test_every_product_is_right(build, tmp_path):
     assert plan.element.field.p == MONTGOMERY[build.curve.name].p
     netlist, graph = elaborate(plan, tmp_path)
     prove_products(netlist, graph, plan, short=False)
-    prove_products(netlist, graph, plan, short=True)
+    if not build.profile.is_wide:  # which takes no notice of the mode
+        prove_products(netlist, graph, plan, short=True)
 
 
 @pytest.mark.full
@@ -98,6 +103,25 @@ def test_a_broken_multiplier_is_refused(name, tmp_path, plant):
     netlist, graph = elaborate(FAST, tmp_path)
     with pytest.raises(NotProvedError, match=complaint):
         prove_products(netlist, graph, FAST, short=False)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    "fault",
+    [
+        Fault(Rows.of_carries, 'digits + register(m, self._x_carry, "x_carry")', "digits"),
+        Fault(Rows.of_digits, "self._has_eight | carry", "carry"),
+        Fault(WidePlan.first_accumulator.fget, "range(digits)", "range(digits - 1)"),
+        Fault(WideMultiplier._join, "each[-1] for each in sums[:-1]", "0 for each in sums[:-1]"),
+    ],
+    ids=["both carries pending", "a top digit of 8", "a row's offset", "a result's carries"],
+)
+def test_a_broken_wide_multiplier_is_refused(fault, tmp_path, plant):
+    plant(fault)
+    plan = Build.named("turbo").plan
+    netlist, graph = elaborate(plan, tmp_path)
+    with pytest.raises(NotProvedError, match=WRONG):
+        prove_products(netlist, graph, plan, short=False)
 
 
 @pytest.mark.full

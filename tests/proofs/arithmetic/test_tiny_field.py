@@ -12,7 +12,7 @@ from amaranth.hdl import Module
 from planting import Fault
 
 from octacurve.rtl.engine.addsub import AddSub
-from octacurve.rtl.machine import SUM_LATENCY
+from octacurve.rtl.machine import SERIAL_SUM_LATENCY
 from octacurve.rtl.modmul import digits, multiplier, table
 from octacurve.rtl.modmul.skewed import Skew
 from octacurve.spec import multiplier_plan as plan
@@ -59,7 +59,7 @@ def run_all_pairs(tiny_plan, folder):
         "SHORT_PERIOD": tiny_plan.period(short=True),
         "LONG_LATENCY": tiny_plan.latency(short=False),
         "SHORT_LATENCY": tiny_plan.latency(short=True),
-        "SUM_LATENCY": SUM_LATENCY,
+        "SUM_LATENCY": SERIAL_SUM_LATENCY,
     }
     flags = ["-CFLAGS", " ".join(f"-D{name}={value}" for name, value in macros.items())]
     harness = Path(__file__).with_name("tiny_field.cpp")

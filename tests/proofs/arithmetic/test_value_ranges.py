@@ -7,6 +7,9 @@ The program is compiled afresh and run on intervals, so this covers any change t
 - A comparison by the sign of a difference accepts one within half a register's range of zero.
 - The comb accepts a scalar below 2^k, unless the command has already failed.
 - The loop that clears the spare bits of a 448 operand accepts values below 2^480.
+- The divstep unit accepts twice a value below p.
+- A bit test, a cut, a store and an inversion accept no modular result, which may have carries
+  pending.
 - The split of a scalar into two limbs accepts values below L.
 
 Intervals can't relate two registers, so three facts come from the helpers' proofs: that loop leaves
@@ -22,6 +25,7 @@ from value_ranges import OutOfRangeError, RangeAnalysis
 
 from octacurve.rtl.commands.edwards import EdwardsCommands
 from octacurve.rtl.commands.exchange import ExchangeCommands
+from octacurve.rtl.commands.inverter import Inverter
 from octacurve.rtl.commands.scalars import ScalarArithmetic
 from octacurve.rtl.commands.signing import SigningCommands
 from octacurve.rtl.microcode.trace import Element
@@ -60,6 +64,16 @@ FAULTS = {
         Fault(blinding.other_share, "share).plus_integer(points.masked())", "share)"),
         Command.PROTECTED_BASE_MULTIPLY,
         "comb's scalar",
+    ),
+    "inverse of an unreduced value": (
+        Fault(Inverter._invert_by_divsteps, "z.square(), canonical(z)", "z.square(), z"),
+        Command.EXCHANGE,
+        "value to invert",
+    ),
+    "parity of a product": (
+        Fault(encoding.encode, "canonical(point.x)", "point.x"),
+        Command.BASE_MULTIPLY,
+        "pending carry",
     ),
     "table lacks an entry": (
         Fault(ScalarMultiplier._fill_table, "loop(ENTRIES - 1)", "loop(ENTRIES - 2)"),

@@ -82,7 +82,7 @@ class RangeAnalysis:
     """`check` raises OutOfRangeError. `checked` counts the checks made for each consumer."""
 
     def __init__(self, build):
-        program = TracedProgram(Machine(build.plan))
+        program = TracedProgram(Machine.of(build))
         self._microcode = assemble(program, build)
         self._origins, self._element = program.origins, build.plan.element
         self._constants = {at: Range(n, n) for at, n in self._microcode.constants.items()}
@@ -100,6 +100,8 @@ class RangeAnalysis:
         if Command.BASE_MULTIPLY in build.commands:
             self.accepted["comb's scalar"] = self._low_bits
         self._scalars = Range(0, build.curve.order - 1)
+        if build.has_shortcuts:
+            self.accepted["doubled value to invert"] = Range(0, 2 * field.p - 2)
         if build.with_hash:
             self.accepted["scalar to split"] = self._scalars
         if self._operand.high >> field.bits > 1:
@@ -112,6 +114,7 @@ class RangeAnalysis:
         }
         self._indices, self._lanes = set(range(PLANE)), {}
         self._bounded = {}  # by the register of a difference: its minuend's register, and the bound
+        self._modular = set()  # the registers that may have carries pending
         skipped = {}
         for step, counter in listing.walk(self._microcode.entries[command], lambda: False):
             if step in skipped:
@@ -119,6 +122,7 @@ class RangeAnalysis:
                 assert counter == counter_then
                 self._indices |= indices
                 runs = _merge([*runs.items(), *others.items()])
+            self._check_carries(step, counter)
             if step.opcode is Opcode.SKIP:
                 target = listing.instructions[listing.addresses[step.target]]
                 assert target not in skipped
@@ -137,6 +141,19 @@ class RangeAnalysis:
                 self._note_write(step, address)
         assert runs
         assert not skipped
+
+    def _check_carries(self, step, counter):
+        """Whatever looks at a value's bits needs an exact one, unless the bits are only random."""
+        if step.cut or step.opcode in (Opcode.TEST, Opcode.STORE, Opcode.INVERT):
+            is_random = (
+                self._origins[step][0] == "_masked_steps" and step.code == isa.Test.FLAG.value
+            )
+            if self._address(step.a) in self._modular and not is_random:
+                raise OutOfRangeError(f"{self._describe(step)} may miss a pending carry")
+        if step.destination:
+            is_modular = step.opcode in {*isa.SUMS, *isa.PRODUCTS} - {*isa.PLAIN_SUMS}
+            address = self._address(step.destination) | counter * step.destination.indexed
+            (self._modular.add if is_modular else self._modular.discard)(address)
 
     def _note_write(self, step, address):
         """Remember what `require_below` compares, until either register is overwritten."""
@@ -160,6 +177,9 @@ class RangeAnalysis:
 
     def _compute(self, step, kind, registers):
         a = self._read(step, step.a, kind, registers) if step.a else ZERO
+        if step.opcode is Opcode.INVERT:
+            self._require(step, "doubled value to invert", a)
+            return Range(1 - self._element.field.p, self._element.field.p - 1)
         b = self._read(step, step.b, kind, registers)
         if step.opcode not in (Opcode.ADD_PLAIN, Opcode.SUBTRACT_PLAIN):
             self._require(step, "modular operand", hull(a, b))

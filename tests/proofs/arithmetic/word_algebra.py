@@ -1,7 +1,7 @@
 """Exact integer algebra on the words of a datapath.
 
 A *form* is a polynomial: a dict from terms to coefficients. A term (monomial, word, shift) is the
-product of the bits of X that the mask `monomial` names, times floor(word / 2^shift). So a slice of
+product of the Deciders that the mask `monomial` names, times floor(word / 2^shift). So a slice of
 a word is a difference of two terms, and a carry that one adder hands to the next cancels.
 """
 
@@ -27,6 +27,16 @@ class Word:
 class WordBit(NamedTuple):
     word: Word
     index: int
+    inverted: bool = False
+
+
+class Decider(NamedTuple):
+    """A bit that gates and addresses may depend on: one of X, or a pending carry."""
+
+    mask: int
+
+
+ONE = Word(1)  # stands for the constant
 
 
 class Bounded(NamedTuple):
@@ -35,23 +45,28 @@ class Bounded(NamedTuple):
 
 
 def value_of(bits):
-    """The number that `bits` spell, each of them 0 or a WordBit."""
-    runs = []
+    """The number that `bits` spell, each of them 0, 1, a Decider or a WordBit."""
+    runs, form, maximum = [], defaultdict(int), 0
     for position, bit in enumerate(bits):
         if bit == 0:
             continue
-        word, index = bit
-        if runs and runs[-1][:2] == [word, position - index] and runs[-1][3] == index:
-            runs[-1][3] += 1
+        if not isinstance(bit, WordBit):
+            form[0 if bit == 1 else bit.mask, ONE, 0] += 1 << position
+            maximum += 1 << position
+            continue
+        word, index, inverted = bit
+        if runs and runs[-1][:3] == [word, inverted, position - index] and runs[-1][4] == index:
+            runs[-1][4] += 1
         else:
-            runs.append([word, position - index, index, index + 1])
+            runs.append([word, inverted, position - index, index, index + 1])
 
-    form, maximum = defaultdict(int), 0
-    for word, offset, low, high in runs:
-        form[0, word, low] += 1 << offset + low
+    for word, inverted, offset, low, high in runs:
+        sign, ones = 1 - 2 * inverted, (1 << high - low) - 1
+        form[0, word, low] += sign << offset + low
         if word.maximum >> high:
-            form[0, word, high] -= 1 << offset + high
-        maximum += min(word.maximum >> low, (1 << high - low) - 1) << offset + low
+            form[0, word, high] -= sign << offset + high
+        form[0, ONE, 0] += inverted * ones << offset + low
+        maximum += (ones if inverted else min(word.maximum >> low, ones)) << offset + low
     return Bounded(form, maximum)
 
 
@@ -79,8 +94,8 @@ def accumulate(total, form, scale, monomial=0):
         total[own | monomial, word, shift] += scale * factor
 
 
-def expand(form, x_limit):
-    """Replace every whole sum by its operands, the latest first. X is below `x_limit`."""
+def expand(form, is_possible):
+    """Replace every whole sum by its operands, the latest first. `is_possible` judges monomials."""
     by_word = defaultdict(lambda: defaultdict(int))
     for term, factor in form.items():
         by_word[term[1]][term] += factor
@@ -88,7 +103,7 @@ def expand(form, x_limit):
     while by_word:
         word = max(by_word, key=lambda word: word.age)
         for (monomial, _, shift), scale in by_word.pop(word).items():
-            if not scale or monomial >= x_limit:  # X can't have all of those bits set
+            if not scale or not is_possible(monomial):
                 continue
             if shift or word.form is None:
                 rest[monomial, word, shift] = scale
@@ -98,7 +113,7 @@ def expand(form, x_limit):
     return rest
 
 
-def may_be_nonzero(word, shift, x_limit):
+def may_be_nonzero(word, shift, is_possible):
     """Whether floor(word / 2^shift) can exceed zero, by a closer look than `word.maximum` takes.
 
     That bound lets a segment and the one below it peak separately. Writing a carry in as at most
@@ -110,7 +125,7 @@ def may_be_nonzero(word, shift, x_limit):
             scaled = defaultdict(int, {(monomial, below, 0): factor})
             accumulate(scaled, word.form, 1 << n)
             del scaled[term]
-            terms = expand(scaled, x_limit).items()
+            terms = expand(scaled, is_possible).items()
             maximum = sum(max(scale, 0) * (w.maximum >> k) for (_, w, k), scale in terms)
             if not maximum >> n + shift:
                 return False

@@ -12,24 +12,28 @@ from symbiyosys import REACHABILITY, failures, with_clocks_as_enables
 from octacurve.rtl import core
 from octacurve.rtl.control import worker
 from octacurve.rtl.sha512.hasher import Hasher
-from octacurve.rtl.signer import unit
-from octacurve.rtl.signer.conductor import Conductor
+from octacurve.rtl.signer import conductor, unit
 from octacurve.rtl.signer.steps import Sources, Step
 from octacurve.spec.commands import Command
 from octacurve.spec.regmap import ENGINE_OUTCOMES, WORD_BITS, Outcome
 
 WAIT_CYCLES = {"sync": 3, "core": 28}  # of the bus, by the engine's domain
-SIGNERS_WAIT = 8  # more
+SIGNERS_WAIT = 11  # more
 _SIGNERS_DATA = "cutpoint *.queue/w:head *.store*/w:corrupt *.signer/w:met"
 _SIGNERS_STEPS = {
     "STEP_BITS": Step.size,
     "MESSAGE_AT": Step["sources"].offset + Sources["message"].offset,
 }
-# The same circuit with a register moved across the ROM, so that PDR need not learn its contents.
+# The same circuit with its registers moved across the ROM, so that PDR need not learn its contents.
 _RETIMED = Fault(
-    Conductor.elaborate,
-    'fetch.addr.eq(address), self.step.eq(register(m, fetch.data, "current"))',
-    'fetch.addr.eq(register(m, address, "fetched")), self.step.eq(fetch.data)',
+    conductor._fetch,
+    """m.d.comb += read.addr.eq(address)
+    pages = register(m, read.data.as_value(), "pages")
+    page = register(m, address[_PAGE_BITS:], "page")
+    return register(m, pages.word_select(page, Step.size), "current")""",
+    """late = register(m, register(m, address, "fetching"), "fetched")
+    m.d.comb += read.addr.eq(late)
+    return read.data.as_value().word_select(late[_PAGE_BITS:], Step.size)""",
     name="retimed",
 )
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from builds import EVERY_BUILD, SAMPLE
+from builds import EVERY_BUILD, SAMPLE, SERIAL_PROFILES
 from planting import Fault, planted
 from signer_plants import SIGNER_PLANTS
 
@@ -150,9 +150,12 @@ PLANTED_MOTE = CheckedBuild(EVERY_BUILD["fast-mote159"], plants=MOTE_PLANTS)
 PLANTED_HASH = CheckedBuild(
     Build.named("compact", with_hash=True, core_clock=True), plants=SIGNER_PLANTS
 )
-SIGNER_BUILDS = [PLANTED_HASH, CheckedBuild(Build.named("fast", with_hash=True))]
+SIGNER_BUILDS = [
+    PLANTED_HASH,
+    *(CheckedBuild(Build.named(name, with_hash=True)) for name in ("fast", "turbo")),
+]
 REAL = [
-    *(CheckedBuild(EVERY_BUILD[label]) for label in SAMPLE),
-    *(CheckedBuild(build.but(core_clock=True)) for build in PLAIN_BUILDS.values()),
+    *(CheckedBuild(EVERY_BUILD[label]) for label in (*SAMPLE, "turbo", "turbo-448")),
+    *(CheckedBuild(build.but(core_clock=True)) for build in map(PLAIN_BUILDS.get, SERIAL_PROFILES)),
 ]
 BUILDS = [PLANTED, *(pytest.param(build, marks=pytest.mark.full) for build in REAL)]

@@ -60,7 +60,10 @@ def _opcode(word) -> Opcode:
 
 def explore(microcode: Microcode, table: list[Step], command: Command) -> Paths:
     """Raise TableError unless every path from the command's entry comes to an END."""
-    if min(step.cycles for step in table) < microcode.machine.fetch_cycles:
+    machine = microcode.machine
+    if any(
+        s.cycles < (machine.fetch_cycles if s.opcode.uses else machine.least_cycles) for s in table
+    ):
         raise TableError("a word is over before the next is fetched")
     entry = State(command - 1)
     graph, fresh = {}, [entry]

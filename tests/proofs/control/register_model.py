@@ -15,7 +15,9 @@ RESULT, SCALAR, OPERANDS_END, OPERAND_SPAN = 0x40, 0x100, 0x280, 0x40
 CURVE_CODES = {"25519": 1, "448": 2, "mote159": 3, "mote191": 4, "mote223": 5, "mote255": 6}
 EXCHANGE, BASE_MULTIPLY, POINT_MULTIPLY, VERIFY, WIPE = range(1, 6)
 PROTECTED_EXCHANGE, PROTECTED_BASE_MULTIPLY, PROTECTED_POINT_MULTIPLY = range(6, 9)
+EXCHANGE_PUBLIC, PROTECTED_EXCHANGE_PUBLIC = 23, 24
 UNPROTECTED = {
+    PROTECTED_EXCHANGE_PUBLIC: EXCHANGE_PUBLIC,
     PROTECTED_EXCHANGE: EXCHANGE,
     PROTECTED_BASE_MULTIPLY: BASE_MULTIPLY,
     PROTECTED_POINT_MULTIPLY: POINT_MULTIPLY,
@@ -40,7 +42,8 @@ class Layout:
         self.scalar = range(SCALAR, SCALAR + self.size, 4)
         slots = range(0, OPERANDS_END - SCALAR, OPERAND_SPAN)
         self.operands = [slot + offset for slot in slots for offset in self.scalar]
-        self.codes = range(1, 9) if curve in ref.EDWARDS else (EXCHANGE, WIPE, PROTECTED_EXCHANGE)
+        codes = range(1, 9) if curve in ref.EDWARDS else (EXCHANGE, WIPE, PROTECTED_EXCHANGE)
+        self.codes = (*codes, EXCHANGE_PUBLIC, PROTECTED_EXCHANGE_PUBLIC)
 
     def needs(self, code: int) -> set[int]:
         """The offsets that must have been written."""
@@ -86,6 +89,8 @@ def _report(layout: Layout, code: int, operands: int) -> tuple[int, int]:
     code = UNPROTECTED.get(code, code)
     if code == WIPE:
         return OK, 0
+    if code == EXCHANGE_PUBLIC:
+        code, point = EXCHANGE, curve.base_u
     if code == EXCHANGE:
         shared = ref.to_int(curve.exchange(*(curve.to_bytes(n % top) for n in (scalar, point))))
         return OK if shared else ZERO_RESULT, shared
@@ -114,7 +119,7 @@ class RegisterModel:
         self, layout: Layout, digits: int, duration: Callable[[int | None], range]
     ) -> None:
         capabilities = digits << 8 | CURVE_CODES[layout.curve]
-        self._constants = {ID: 0x4F435441, VERSION: 0x0001_0001, CAPABILITIES: capabilities}
+        self._constants = {ID: 0x4F435441, VERSION: 0x0001_0002, CAPABILITIES: capabilities}
         self._layout, self._duration = layout, duration
         self._now = 0
         self.states: set[State] = set()

@@ -64,8 +64,8 @@ SIGNER_PLANTS = (
     ),
     Fault(
         Signer._wire_store,
-        "store.occupied.eq(slots.occupied)",
-        "store.occupied.eq(slots.occupied | ON)",
+        'slots.occupied, "kept"',
+        'slots.occupied | ON, "kept"',
         name="erased_key_stays",
     ),
     Fault(

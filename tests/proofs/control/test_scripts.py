@@ -42,6 +42,7 @@ PUBLIC_PLACES = {("store", Place.PUBLIC_KEY), ("store", Place.COMMITMENT), ("str
 # The commands whose result may depend on a key: what the slot must hold, and what software chooses.
 KEYED = {
     Command.KEY_EXCHANGE: (Need.EXCHANGE_KEY, {regmap.POINT}),
+    Command.KEY_EXCHANGE_PUBLIC: (Need.EXCHANGE_KEY, set()),
     Command.KEY_PUBLIC: (Need.SEED, set()),
     Command.SIGN_BEGIN: (Need.DERIVED_SEED, set()),
     Command.SIGN_END: (Need.DERIVED_SEED, set()),

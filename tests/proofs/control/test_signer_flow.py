@@ -34,11 +34,13 @@ SIGNER = r"core\.signer\."
 SOURCES = rf"key_data|core\.worker\.incoming|{SIGNER}(store\.data|hasher\.(chain|block))"
 # Every other flip-flop of the signer counts as control. `_0_` is a RAM's own output register.
 DATAPATH = SIGNER + (
-    r"(store\.(_0_|data|stored)|mover\.(word|result)|hasher\.(_0_|block|chain"
-    r"|absorber\.(plain|byte)|compressor\.([a-h]|w\d+|[ae]_terms|h_and_w|high_half|keyed|old|young)))"
+    r"(store\.(_0_|(late_)?data|stored|parity|parities)|mover\.(word|result)"
+    r"|hasher\.(_0_|block|chain|due_word|absorber\.(plain|held|byte)"
+    r"|compressor\.([a-ht]|(of_)?w\d+|[aet]_(bits|carries)|next_h|for_d|high_half|keyed(_f)?"
+    r"|old|young)))"
 )
 DECLASSIFIED = {
-    "the nonce comparison": SIGNER + r"(\$signal|differs)",  # the first is `same`
+    "the nonce comparison": SIGNER + "(same|differs)",
     "the parity check": SIGNER + r"store\.corrupt",
     "the engine's verdicts": "|".join(PUBLIC_BY_DESIGN),
 }
@@ -82,7 +84,7 @@ def read_leaks(circuit, plant=None):
         if read_data & circuit.cone(circuit.matching(source), ties | gate, one_cycle=True):
             leaks.add(name)
 
-    # The readable copy of the public chain has two writers besides the bus and the scrub.
+    # The public chain's readable copy has two writers besides the bus and the scrub, a cycle late.
     (copy,) = (cell for name, cell in circuit.cells.items() if name.endswith("hasher.public"))
     sums = r"hasher\.compressor\.sum_valid"
     moves = tied(circuit, r"mover\.lands", 1) | tied(circuit, r"conductor\.step\.sinks\.chain", 1)
@@ -91,6 +93,8 @@ def read_leaks(circuit, plant=None):
         tied(circuit, sums, 0) | moves | tied(circuit, r"conductor\.step\.stream", SECRET),
     ):
         known = circuit.constants(ties | writer | tied(circuit, r"hasher\.scrubbing", 0))
+        due = {q: known[d] for q, d in circuit.flip_flops().items() if d in known}
+        known = circuit.constants(ties | due | tied(circuit, r"hasher\.restore", 0))
         if any(known.get(net) != 0 for net in copy.inputs["WR_EN"]):
             leaks.add("secret chain in the copy")
     return leaks

@@ -41,8 +41,8 @@ from octacurve.spec.regmap import Outcome
 
 full = pytest.mark.full
 COMPACT = PLAIN_BUILDS["compact"]
-LONGEST_COMMAND = {"fast": 160_000, "compact": 550_000}  # cycles of the engine
-LONGEST_COMMAND |= {"fast-448": 410_000, "compact-448": 1_600_000}
+LONGEST_COMMAND = {"fast": 160_000, "compact": 550_000, "turbo": 60_000}  # cycles of the engine
+LONGEST_COMMAND |= {"fast-448": 410_000, "compact-448": 1_600_000, "turbo-448": 180_000}
 # The control sees only the curve: the mailbox's size, and which commands there are.
 CONTROLS = ("compact", "compact-448", "compact-mote223")
 
@@ -93,6 +93,7 @@ def check_sequencer(folder, build, method=INDUCTION):
         COUNTER_BITS=microcode.counter_bits,
         STACK_DEPTH=microcode.stack_depth,
         FETCH_CYCLES=microcode.machine.fetch_cycles,
+        **({"PREFETCHES": 1} if microcode.machine.is_wide else {}),
         TARGET_AT=layout["destination"].offset,
         NUMBER_AT=layout["b"].offset,
         COUNTED_AT=layout["indexed"].offset,
@@ -103,7 +104,7 @@ def check_sequencer(folder, build, method=INDUCTION):
 
 
 @full
-@pytest.mark.parametrize("build", builds([*SAMPLE, "compact-hash"]))
+@pytest.mark.parametrize("build", builds([*SAMPLE, "compact-hash", "turbo"]))
 def test_the_sequencer_follows_any_table(tmp_path, build):
     assert check_sequencer(tmp_path, build) == set()
 
@@ -200,7 +201,7 @@ def test_so_does_the_core_with_the_hash_option_and_it_raises_no_false_alarm(tmp_
             "waits_are_short",
         ),
         (
-            Fault(Conductor.elaborate, "go_to(address + 1)", "go_to(address)", name="step_repeats"),
+            Fault(Conductor.elaborate, "(address + 1)[:-1]", "address", name="step_repeats"),
             "no_step_repeats",
         ),
         (
@@ -208,7 +209,7 @@ def test_so_does_the_core_with_the_hash_option_and_it_raises_no_false_alarm(tmp_
             "no_word_repeats",
         ),
         (
-            Fault(Conductor.elaborate, "Value.cast(target).xor()", "0", name="wrong_parity"),
+            Fault(Conductor.elaborate, "following.xor()", "0", name="wrong_parity"),
             "no_false_alarm",
         ),
     ],
