@@ -101,6 +101,8 @@ def place_and_route(
     `target_mhz` is for clocks that nothing else constrains. Missing a target is no error here.
     """
     options = [f"--{device.size}", "--package", device.package, "--speed", str(device.speed_grade)]
+    packing = [*options, "--json", NETLIST_FILE, "--log", _LOG, "--quiet", "--pack-only"]
+    packing += ["--lpf", _CONSTRAINTS] if constraints else ["--out-of-context"]
     options += ["--json", NETLIST_FILE, "--report", _REPORT, "--log", _LOG, "--quiet"]
     options += ["--seed", str(seed), "--timing-allow-fail"]
     options += ["--placer", placer] if placer != STOCK_PLACER else []
@@ -113,6 +115,7 @@ def place_and_route(
     def build(folder: Path) -> None:
         for name, file in inputs.items():  # a YoWASP tool can't see every absolute path
             shutil.copy(file, folder / name)
+        _run_nextpnr(packing, folder)  # the static placer never gives up on a design too large
         _run_nextpnr(options, folder)
         (folder / NETLIST_FILE).unlink()
 
@@ -150,8 +153,6 @@ def _run_yowasp(tool: str, options: list[str], folder: Path) -> subprocess.Compl
 
 def _run_nextpnr(options: list[str], folder: Path) -> None:
     finished = _run_yowasp("nextpnr_ecp5", options, folder)
-    if not finished.returncode:
-        return
     log = folder / _LOG
     shortages = [
         f"{usage.used:,} {name} of {usage.available:,}"
@@ -160,7 +161,10 @@ def _run_nextpnr(options: list[str], folder: Path) -> None:
     ]
     if shortages:
         raise DoesNotFitError(f"the design does not fit the chip: it needs {', '.join(shortages)}")
-    raise ToolError(f"nextpnr failed with status {finished.returncode}:\n{finished.stderr.strip()}")
+    if finished.returncode:
+        raise ToolError(
+            f"nextpnr failed with status {finished.returncode}:\n{finished.stderr.strip()}"
+        )
 
 
 def _usage(log: str) -> dict[str, Usage]:
