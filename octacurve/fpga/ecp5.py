@@ -101,15 +101,14 @@ def place_and_route(
     `target_mhz` is for clocks that nothing else constrains. Missing a target is no error here.
     """
     options = [f"--{device.size}", "--package", device.package, "--speed", str(device.speed_grade)]
-    packing = [*options, "--json", NETLIST_FILE, "--log", _LOG, "--quiet", "--pack-only"]
-    packing += ["--lpf", _CONSTRAINTS] if constraints else ["--out-of-context"]
     options += ["--json", NETLIST_FILE, "--report", _REPORT, "--log", _LOG, "--quiet"]
+    pins = ["--lpf", _CONSTRAINTS] if constraints else ["--out-of-context"]
+    packing = [*options, *pins, "--pack-only"]
     options += ["--seed", str(seed), "--timing-allow-fail"]
     options += ["--placer", placer] if placer != STOCK_PLACER else []
     options += ["--freq", f"{target_mhz:g}"] if target_mhz else []
-    options += (
-        ["--lpf", _CONSTRAINTS, "--textcfg", _CONFIG] if constraints else ["--out-of-context"]
-    )
+    options += pins
+    options += ["--textcfg", _CONFIG] if constraints else []
     inputs = {NETLIST_FILE: netlist.file} | ({_CONSTRAINTS: constraints} if constraints else {})
 
     def build(folder: Path) -> None:
