@@ -1,7 +1,7 @@
 """Orders the operations of each block: copies are merged away, then a list scheduler runs."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 from functools import cache, reduce
@@ -12,6 +12,7 @@ from .isa import PRODUCTS, SUMS, Block, Instruction, Opcode, Operand, Storage, U
 
 LONG_LOOP_PRODUCTS = 9
 LONGEST_MOVE = 2
+Order = tuple[int, ...]  # of a block's products, by their places in its body
 
 
 def merge_copies(blocks: list[Block]) -> None:
@@ -72,25 +73,23 @@ def schedule(block: Block, hazards: Hazards) -> None:
     forward for as long as that shortens the loop.
     """
     body, again = block.body, [copy(step) for step in block.body]
-    order = [at for at, step in enumerate(body) if step.opcode in PRODUCTS]
+    order = tuple(at for at, step in enumerate(body) if step.opcode in PRODUCTS)
     if block.exit and block.exit.opcode is Opcode.LOOP and len(order) >= LONG_LOOP_PRODUCTS:
         closing = block.exit
 
         @cache
-        def cycles(*order: int) -> int:
+        def cycles(order: Order) -> int:
             return _period([*_fitted(body, again, order, hazards), closing], hazards)
 
-        while cycles(*(moved := min(_moves(order), key=lambda each: cycles(*each)))) < cycles(
-            *order
-        ):
+        while cycles(moved := min(_moves(order), key=cycles)) < cycles(order):
             order = moved
     block.body = _fitted(body, again, order, hazards)
 
 
-def _moves(order: list[int]) -> Iterator[list[int]]:
+def _moves(order: Order) -> Iterator[Order]:
     for source, product in enumerate(order):
         for target in range(max(source - LONGEST_MOVE, 0), source):
-            yield [*order[:target], product, *order[target:source], *order[source + 1 :]]
+            yield (*order[:target], product, *order[target:source], *order[source + 1 :])
 
 
 def _period(loop: list[Instruction], hazards: Hazards) -> int:
@@ -108,7 +107,7 @@ def _period(loop: list[Instruction], hazards: Hazards) -> int:
 
 
 def _fitted(
-    body: list[Instruction], again: list[Instruction], order: Sequence[int], hazards: Hazards
+    body: list[Instruction], again: list[Instruction], order: Order, hazards: Hazards
 ) -> list[Instruction]:
     """Blocks that matter repeat, so each is fitted behind a copy of itself. Nothing goes before
     the most urgent, or its wait would be inside the block, and the same for every caller."""
@@ -124,9 +123,7 @@ def _fitted(
     return sorted(body, key=times.__getitem__)
 
 
-def _by_urgency(
-    body: list[Instruction], products: Sequence[int], hazards: Hazards
-) -> list[Instruction]:
+def _by_urgency(body: list[Instruction], products: Order, hazards: Hazards) -> list[Instruction]:
     order: list[Instruction] = []
 
     def visit(step: Instruction) -> None:
