@@ -9,11 +9,14 @@ from amaranth.lib.wiring import Member, Out
 
 from octacurve.spec.build import LITEX_BUS, Build
 
+from .bus.ahb_lite import AhbLite
 from .bus.apb import Apb
+from .bus.avalon import Avalon
 from .bus.axi4lite import Axi4Lite
 from .bus.native import Native
 from .bus.wishbone import Wishbone
 from .core import Core
+from .lib.asic_memories import AsicMemories
 from .lib.ram import mapped_for
 from .signer.slots import KeyPort
 
@@ -21,6 +24,8 @@ _ADAPTORS: dict[str, Callable[[], wiring.Component]] = {
     "wishbone": Wishbone,
     "axi4-lite": Axi4Lite,
     "apb": Apb,
+    "ahb-lite": AhbLite,
+    "avalon": Avalon,
     LITEX_BUS: Native,
 }
 
@@ -42,7 +47,9 @@ class Peripheral(wiring.Component):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         core = Core(self._build, self._core_domain)
-        with mapped_for(self._build.family):
+        if self._build.family == "asic" and not isinstance(platform, AsicMemories):
+            platform = AsicMemories()
+        with mapped_for(self._build.family, shun_lut_ram=self._build.profile.is_narrow):
             m.submodules.core = Fragment.get(core, platform)
         m.submodules.bus = adaptor = _ADAPTORS[self._build.bus]()
         wiring.connect(m, adaptor.port, core.port)
@@ -61,10 +68,11 @@ class Octacurve(Peripheral):
 
     The bus is in the `sync` domain. The arithmetic runs in `core_domain`, whose clock may be
     unrelated, but must be at least a quarter as fast. `digits` overrides the profile.
-    `with_hash` adds SHA-512, the key slots and
-    their side port's `key_` members, which are in `sync` too. `family` maps the block RAMs:
-    "generic" leaves them to the synthesiser, and "ecp5" instantiates that chip's, for Yosys and
-    nextpnr.
+    `with_hash` adds SHA-512, the key slots and their side port's `key_` members, which are in
+    `sync` too. `commands` may be "exchange" or "verify", which leave the others out.
+
+    `family` maps the memories: "generic" leaves them to the synthesiser; "ecp5", "ice40" and
+    "gowin" instantiate those chips' block RAMs; and "asic" makes logic of the ROMs.
     """
 
     def __init__(
@@ -77,12 +85,14 @@ class Octacurve(Peripheral):
         with_hash: bool = False,
         core_domain: str = "sync",
         family: str = "generic",
+        commands: str = "all",
     ) -> None:
         options: dict[str, Any] = {
             "digits": digits,
             "with_hash": with_hash,
             "bus": bus,
             "family": family,
+            "commands": commands,
         }
         build = Build.named(profile, curve, core_clock=core_domain != "sync", **options)
         super().__init__(build, core_domain)

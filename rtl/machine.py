@@ -1,12 +1,16 @@
 """The engine's sizes and timings. The compiler plans by them, and the hardware is built to them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from octacurve.spec.build import Build
 from octacurve.spec.divsteps import steps_to_invert
 from octacurve.spec.field import ElementFormat
 from octacurve.spec.multiplier_plan import X_DELAY, Plan
+from octacurve.spec.narrow_plan import NarrowPlan
+from octacurve.spec.regmap import Subset
 from octacurve.spec.wide_plan import WidePlan
 
 RAM_LATENCY = 2  # a block RAM, and the register after it
@@ -37,7 +41,7 @@ class Machine:
     machine that `forwards` hands a unit's result to an operand that is due in that very cycle.
     """
 
-    plan: Plan | WidePlan
+    plan: NarrowPlan | Plan | WidePlan
     registers: int = 4 * PLANE
     rom_words: int = 1024
     forwards: bool = False
@@ -51,10 +55,13 @@ class Machine:
 
     @classmethod
     def of(cls, build: Build, **sizes: Any) -> "Machine":
-        if build.profile.is_wide:  # a load or a store takes an instruction for each 32 bits
+        if build.has_only_ladder:
+            sizes = {"registers": 2 * PLANE} | sizes
+        elif build.profile.is_wide:  # a load or a store takes an instruction for each 32 bits
             sizes = {"rom_words": 2048} | sizes
         quick = build.has_shortcuts
-        return cls(build.plan, forwards=quick, has_divsteps=quick, **sizes)
+        inverts = build.subset is not Subset.VERIFY
+        return cls(build.plan, forwards=quick, has_divsteps=quick and inverts, **sizes)
 
     @property
     def element(self) -> ElementFormat:
@@ -64,6 +71,11 @@ class Machine:
     def is_wide(self) -> bool:
         """Whether an element is one word, so that an instruction can follow in the next cycle."""
         return self.element.words == 1
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether a product reads its operands again and again, and so holds the sequencer."""
+        return isinstance(self.plan, NarrowPlan)
 
     @property
     def register_bits(self) -> int:
@@ -119,3 +131,18 @@ class Machine:
 
     def product_write(self, *, short: bool) -> int:
         return self.product_start + self.plan.latency(short=short)
+
+    @cached_property
+    def lengths(self) -> Sequence[int]:
+        """The cycles that an instruction can last. Its `wait` picks one.
+
+        A narrow product is so long that a count would widen the ROM. So there, an instruction
+        lasts until the next can be issued, or else until its result has been written.
+        """
+        if not self.is_narrow:
+            return range(1, 1 << 16)
+        words = self.element.words
+        lengths = {self.fetch_cycles, words, words + 1, self.sum_write(plain=False) + words - 1}
+        for short in (True, False):
+            lengths |= {self.plan.period(short=short), self.product_write(short=short) + words}
+        return sorted(lengths)

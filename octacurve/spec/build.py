@@ -10,16 +10,18 @@ from typing import Any
 from octacurve.errors import UserError
 
 from . import regmap
-from .commands import TWINS, Command
+from .commands import SUBSET_COMMANDS, TWINS, Command
 from .curves import CURVE25519, CURVES, Curve, EdwardsCurve
 from .field import ElementFormat
 from .multiplier_plan import Plan
-from .regmap import MAILBOX_OPERANDS, OPERANDS, WORD_BITS, Code, Feature, Outcome, Register
+from .narrow_plan import NarrowPlan
+from .regmap import MAILBOX_OPERANDS, OPERANDS, WORD_BITS, Code, Feature, Outcome, Register, Subset
 from .wide_plan import WidePlan
 
-BUSES = ("wishbone", "axi4-lite", "apb")
+BUSES = ("wishbone", "axi4-lite", "apb", "ahb-lite", "avalon")
 LITEX_BUS = "native"  # the register port itself
-FAMILIES = ("generic", "ecp5")
+FAMILIES = ("generic", "ecp5", "ice40", "gowin", "asic")
+SUBSETS = {subset.name.lower(): subset for subset in Subset}
 DIGITS = range(1, 8)  # with more, a product would end before the fold has come round
 
 
@@ -32,7 +34,8 @@ class Profile:
     """One point of the trade between area and time.
 
     `digits` radix-8 digits enter the multiplier each clock, elements move `word_bits` (32 or 64)
-    at a time or else whole, and the fixed-base table holds `combs` combs of 16 points.
+    at a time or else whole, and the fixed-base table holds `combs` combs of 16 points. With no
+    `digits`, each takes several clocks.
     """
 
     name: str
@@ -44,12 +47,17 @@ class Profile:
     def is_wide(self) -> bool:
         return self.word_bits is None
 
+    @property
+    def is_narrow(self) -> bool:
+        return self.digits == 0
+
 
 PROFILES = {
     profile.name: profile
     for profile in (
         Profile("fast", digits=5, word_bits=64, combs=3),
         Profile("compact", digits=1, word_bits=32, combs=1),
+        Profile("tiny", digits=0, word_bits=32, combs=1),
         Profile("turbo", digits=17, word_bits=None, combs=3),
     )
 }
@@ -67,8 +75,8 @@ def profile_for_digits(digits: int) -> Profile:
 class Build:
     """It exists only if it can be built.
 
-    `with_hash` adds SHA-512, arithmetic mod L and key slots. `family` maps the block RAMs.
-    `core_clock` gives the arithmetic a clock of its own.
+    `with_hash` adds SHA-512, arithmetic mod L and key slots. `family` maps the memories.
+    `core_clock` gives the arithmetic a clock of its own. `subset` leaves commands out.
     """
 
     profile: Profile = PROFILES["fast"]
@@ -77,6 +85,7 @@ class Build:
     bus: str = BUSES[0]
     family: str = FAMILIES[0]
     core_clock: bool = False
+    subset: Subset = Subset.ALL
 
     def __post_init__(self) -> None:
         if self.bus != LITEX_BUS:
@@ -89,6 +98,13 @@ class Build:
                 f"the curve {self.curve.name} has no {self.profile.name} core: it is meant for"
                 " small chips, and a 25519 core of that size is as quick"
             )
+        if self.profile.is_narrow and not self.has(Feature.EDWARDS):
+            raise BuildError(
+                f"the curve {self.curve.name} has no {self.profile.name} core: take compact, or"
+                " the 25519 curve, whose tiny core is smaller than that"
+            )
+        if self.subset is Subset.VERIFY and not self.has(Feature.EDWARDS):
+            raise BuildError(f"the curve {self.curve.name} has no signatures to verify")
         if not _suits(self.curve, self.profile):
             most = max(n for n in DIGITS if _suits(self.curve, profile_for_digits(n)))
             raise BuildError(f"the curve {self.curve.name} takes {DIGITS[0]} to {most} digits")
@@ -100,13 +116,15 @@ class Build:
         curve: str = "25519",
         *,
         digits: int | None = None,
+        commands: str = "all",
         **options: Any,
     ) -> "Build":
         """`digits` overrides the profile."""
         _choose("profile", profile, PROFILES)
         _choose("curve", curve, CURVES)
+        _choose("set of commands", commands, SUBSETS)
         chosen = PROFILES[profile] if digits is None else profile_for_digits(digits)
-        return cls(chosen, CURVES[curve], **options)
+        return cls(chosen, CURVES[curve], subset=SUBSETS[commands], **options)
 
     def but(self, **changes: Any) -> "Build":
         return replace(self, **changes)
@@ -114,18 +132,26 @@ class Build:
     @property
     def label(self) -> str:
         """Tells engines apart, in file names and messages."""
-        if self.with_hash:
-            return f"{self.profile.name}-hash"
-        return self.profile.name + f"-{self.curve.name}" * (self.curve != CURVE25519)
+        options = {
+            self.curve.name: self.curve != CURVE25519,
+            "hash": self.with_hash,
+            self.subset.name.lower(): self.subset is not Subset.ALL,
+        }
+        return "-".join([self.profile.name, *filter(options.get, options)])
 
     @cached_property
-    def plan(self) -> Plan | WidePlan:
+    def plan(self) -> NarrowPlan | Plan | WidePlan:
         return _plan(self.curve, self.profile)
 
     @property
     def has_shortcuts(self) -> bool:
         """Forwarding and a divstep unit. In a smaller core they cost more area than they save."""
         return self.profile.word_bits != WORD_BITS and self.has(Feature.EDWARDS)
+
+    @property
+    def has_only_ladder(self) -> bool:
+        """Public keys then come from the ladder too, which saves the comb and half the registers."""
+        return self.subset is Subset.EXCHANGE and not self.with_hash
 
     def has(self, feature: Feature) -> bool:
         return {
@@ -136,12 +162,12 @@ class Build:
 
     @property
     def commands(self) -> tuple[Command, ...]:
-        return tuple(command for command in Command if self.has(command.feature))
+        return tuple(each for each in SUBSET_COMMANDS[self.subset] if self.has(each.feature))
 
     @property
     def twins(self) -> dict[Command, Command]:
         """The protected twin of each of its commands that has one."""
-        return {plain: twin for plain, twin in TWINS.items() if self.has(plain.feature)}
+        return {plain: twin for plain, twin in TWINS.items() if plain in self.commands}
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
@@ -186,11 +212,12 @@ def _choose(kind: str, choice: str, choices: Collection[str]) -> None:
         raise BuildError(f"there is no {kind} {choice!r}: choose from {', '.join(choices)}")
 
 
-def _plan(curve: Curve, profile: Profile) -> Plan | WidePlan:
+def _plan(curve: Curve, profile: Profile) -> NarrowPlan | Plan | WidePlan:
     if profile.word_bits is None:
         whole = ElementFormat(curve.field, word_bits=1 << curve.field.bits.bit_length())
         return WidePlan(whole, profile.digits)
-    return Plan(ElementFormat(curve.field, profile.word_bits), profile.digits)
+    element = ElementFormat(curve.field, profile.word_bits)
+    return NarrowPlan(element) if profile.is_narrow else Plan(element, profile.digits)
 
 
 def _suits(curve: Curve, profile: Profile) -> bool:

@@ -18,6 +18,7 @@ from .regmap import (
     Feature,
     Outcome,
     Register,
+    Subset,
 )
 
 
@@ -197,7 +198,7 @@ class Command(Code):
 
     EXCHANGE_PUBLIC = _Row(
         23,
-        "`EXCHANGE` with the base point, which is quicker on a curve that signs.",
+        "`EXCHANGE` with the base point, which is quicker on a core that signs.",
         Feature.EXCHANGE,
         Result.U_COORDINATE,
         needs=(SCALAR,),
@@ -220,6 +221,15 @@ class Command(Code):
 
 
 TWINS = {command.plain: command for command in Command if command.plain is not command}
+
+_IN_EVERY_SUBSET = Command.WIPE, Command.HASH, Command.HASH_RESUME
+_FOR_EXCHANGE_KEYS = Command.LOAD_EXCHANGE_KEY, Command.ERASE_KEY
+_EXCHANGES = (command for command in Command if command.result is Result.U_COORDINATE)
+SUBSET_COMMANDS = {
+    Subset.ALL: list(Command),
+    Subset.EXCHANGE: sorted([*_IN_EVERY_SUBSET, *_FOR_EXCHANGE_KEYS, *_EXCHANGES]),
+    Subset.VERIFY: sorted([*_IN_EVERY_SUBSET, Command.REDUCE, Command.VERIFY]),
+}
 
 # The C header has both names, and a 25519 core's SVD has these.
 NAMES_FOR_25519 = {Command.EXCHANGE: "X25519", Command.PROTECTED_EXCHANGE: "PROTECTED_X25519"}

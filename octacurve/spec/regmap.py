@@ -92,6 +92,12 @@ class Outcome(Code):
 ENGINE_OUTCOMES = range(Outcome.NO_RANDOMNESS + 1)  # each of the others wipes the core
 
 
+class Subset(Code):
+    ALL = 0, "Every command that the curve and the options allow."
+    EXCHANGE = 1, "Key exchange, and its public keys. With the hash option, also hashing."
+    VERIFY = 2, "Verification. With the hash option, also hashing, but no key slots."
+
+
 def _curve_id(curve: Curve) -> tuple[str, tuple[int, str]]:
     if isinstance(curve, EdwardsCurve):
         return f"CURVE{curve.name}", (curve.code, f"{' and '.join(curve.schemes)}.")
@@ -157,8 +163,9 @@ CAPABILITIES = Register(
     "What this build is. Other bits read as zero, and will announce options.",
     (
         BitField("curve", 0, 8, "The curve.", CurveId),
-        BitField("digits", 8, 8, "Radix-8 digits that the multiplier takes each clock."),
+        BitField("digits", 8, 8, "Radix-8 digits that the multiplier takes each clock, or zero."),
         BitField("hash", 16, 1, "The core has the hash option.", feature=Feature.HASH),
+        BitField("commands", 20, 2, "Which commands it has. The others are unknown.", Subset),
         BitField("key_slots", 24, 8, "How many key slots it has.", feature=Feature.HASH),
     ),
 )

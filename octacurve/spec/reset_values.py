@@ -13,7 +13,8 @@ def reset_fields(build: Build, register: Register) -> dict[str, int]:
             "curve": build.curve.code,
             "digits": build.profile.digits,
             "hash": 1,
-            "key_slots": regmap.KEY_SLOTS,
+            "commands": build.subset,
+            "key_slots": regmap.KEY_SLOTS * any(each.uses_slot for each in build.commands),
         },
         regmap.STATUS.name: {"busy": 1},  # it wipes itself
     }

@@ -14,7 +14,8 @@ from .signing import SigningCommands
 
 
 def compile_commands(build: Build) -> Microcode:
-    return _compile(Build(build.profile, build.curve, build.with_hash))  # no other choice matters
+    """The bus, the family and the clocks make no difference to it."""
+    return _compile(Build(build.profile, build.curve, build.with_hash, subset=build.subset))
 
 
 @cache
@@ -31,7 +32,7 @@ def assemble(program: Program, build: Build) -> Microcode:
 
 def routines_of(program: Program, build: Build) -> ExchangeCommands:
     """Return an object with a routine for each of the build's commands, named after it."""
-    if isinstance(build.curve, EdwardsCurve):
+    if isinstance(build.curve, EdwardsCurve) and not build.has_only_ladder:
         kind = SigningCommands if build.with_hash else EdwardsCommands
         return kind(program, build.curve, build.profile.combs)
     return ExchangeCommands(program, build.curve)

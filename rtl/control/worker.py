@@ -4,7 +4,6 @@ from typing import Any
 
 from amaranth.hdl import Cat, Const, DomainRenamer, Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib import wiring
-from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
@@ -15,7 +14,7 @@ from octacurve.spec.regmap import OPERANDS, SCALAR, WORD_BITS
 from ..commands.compiler import compile_commands
 from ..engine.engine import Engine
 from ..lib.pipeline import register
-from ..lib.ram import block_ram
+from ..lib.ram import block_ram, small_ram
 from ..lib.tally import tally
 from .crossing import Crossing
 from .lifecycle import Lifecycle
@@ -136,9 +135,7 @@ class Worker(wiring.Component):
         return may_be_small & tally(m, "small_scalar", 1, Const(0), write, erase)
 
     def _add_result(self, m: Module, engine: Engine, name: str) -> None:
-        m.submodules[name] = ram = Memory(
-            shape=WORD_BITS, depth=self._build.operand_stride, init=[]
-        )
+        m.submodules[name] = ram = small_ram(WORD_BITS, self._build.operand_stride)
         publish = ram.write_port(domain=self._domain)
         m.d.comb += [
             publish.addr.eq(engine.result_address),

@@ -9,13 +9,14 @@ from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
 from octacurve.spec.build import Build
+from octacurve.spec.multiplier_plan import Plan
 from octacurve.spec.regmap import ENGINE_OUTCOMES, MAILBOX_OPERANDS, WORD_BITS, Outcome
 
 from ..lib.pipeline import Taps, register
 from ..lib.unit import ANNOUNCE_LEAD
 from ..machine import INDEX_BITS, PLANE
 from ..microcode.assemble import Microcode
-from ..microcode.isa import CONTROL, CUT, PRODUCTS, SUMS, Opcode, Use, is_one_of
+from ..microcode.isa import CONTROL, CUT, PRODUCTS, SUMS, Opcode, Use, is_one_of, previewing
 from .divsteps import Divsteps
 from .register_file import RegisterFile
 from .selector import Selector
@@ -134,7 +135,7 @@ class Engine(wiring.Component):
             multiplier.start.eq(self._pulses(m, *PRODUCTS)[machine.product_start]),
             multiplier.mode.eq(self._step(machine.product_start).opcode),
             multiplier.tag.eq(destination(machine.product_start)),
-            multiplier.a.eq(registers.a if machine.is_wide else registers.a_early),
+            multiplier.a.eq(registers.a_early if isinstance(machine.plan, Plan) else registers.a),
             multiplier.b.eq(registers.b),
             adder.start.eq(sums[ready]),
             adder.mode.eq(Cat(self._condition_operands(m, sums), plain)),
@@ -142,22 +143,29 @@ class Engine(wiring.Component):
             adder.a.eq(registers.a),
             adder.b.eq(registers.b),
         ]
-        if not machine.has_divsteps:
+        if not machine.forwards:
             return Results.merged(adder, multiplier)
+        inverters = [self._run_divsteps(m, destination)] if machine.has_divsteps else []
+        # A forwarded word has time for only one LUT, and so can come from only two registers.
+        if machine.is_wide:
+            fresh = Results.merged(adder, multiplier)
+            late = (Results.merged(each).delayed(m) for each in inverters)
+            results = Results.merged(fresh, adder.plain, *late)
+        else:
+            slow = Results.merged(adder, *inverters).delayed(m)
+            results = fresh = Results.merged(slow, multiplier)
+        m.d.comb += registers.fresh_data.eq(fresh.result)
+        return results
+
+    def _run_divsteps(self, m: Module, destination: Kept) -> Divsteps:
+        machine = self._machine
         m.submodules.divsteps = divsteps = Divsteps(self._element, machine.register_bits)
         m.d.comb += [
             divsteps.start.eq(self._pulses(m, Opcode.INVERT)[machine.inverse_start]),
             divsteps.tag.eq(destination(machine.inverse_start)),
-            divsteps.a.eq(registers.a),
+            divsteps.a.eq(self._registers.a),
         ]
-        # A forwarded word has time for only one LUT, and so can come from only two registers.
-        if machine.is_wide:
-            fresh = Results.merged(adder, multiplier)
-            results = Results.merged(fresh, adder.plain, Results.merged(divsteps).delayed(m))
-        else:
-            results = fresh = Results.merged(Results.merged(adder, divsteps).delayed(m), multiplier)
-        m.d.comb += registers.fresh_data.eq(fresh.result)
-        return results
+        return divsteps
 
     def _address_operands(self, m: Module) -> None:
         registers, selector, step = self._registers, self._selector, self._step(0)
@@ -185,15 +193,19 @@ class Engine(wiring.Component):
         m.d.comb += self.operand_address.eq(Cat(lane, registers.word, index))
 
     def _count_words(self, m: Module) -> None:
-        """A sum previews its top word, a test names its word, and the rest start at word 0."""
+        """A preview is of the top word, a test names its word, and the rest start at word 0."""
         word, step, top = self._registers.word, self._step(0), self._element.words - 1
         tested = self._sequencer.position[exact_log2(self._element.word_bits) :]
-        previewing = register(m, self._issue[0] & is_one_of(step, *SUMS), "previewing")
+        previews = previewing(self._machine)
+        restarts = register(m, self._issue[0] & is_one_of(step, *previews), "previewing")
+        if self._machine.is_narrow:
+            restarts |= word == top
         with m.If(self._issue[0]):
             m.d.sync += word.eq(
-                Mux(is_one_of(step, *SUMS), top, 0) | Mux(is_one_of(step, Opcode.TEST), tested, 0)
+                Mux(is_one_of(step, *previews), top, 0)
+                | Mux(is_one_of(step, Opcode.TEST), tested, 0)
             )
-        with m.Elif(previewing):
+        with m.Elif(restarts):
             m.d.sync += word.eq(0)
         with m.Elif(word != top):
             m.d.sync += word.eq(word + 1)

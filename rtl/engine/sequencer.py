@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth.hdl import Cat, Module, Mux, Signal, Value
+from amaranth.hdl import Array, Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
@@ -50,11 +50,14 @@ class Sequencer(wiring.Component):
         fetched = layout(rom.read(m, address, "fetched", enable=advances if prefetches else 1))
 
         started, due = Signal(), Signal()
-        timer = Signal(layout["wait"].width, init=microcode.machine.fetch_cycles)
+        wait = fetched.wait
+        if microcode.machine.is_narrow:
+            wait = Value.cast(Array(cycles - 1 for cycles in microcode.machine.lengths)[wait])
+        timer = Signal(len(wait), init=microcode.machine.fetch_cycles)
         soon = ((timer == 1) | due & (fetched.wait == 0) & prefetches) & ~self.finished
         m.d.sync += [started.eq(1), due.eq(soon), self.issue.eq(due)]
         with m.If(~self.finished):
-            m.d.sync += timer.eq(Mux(due, fetched.wait, timer - 1))
+            m.d.sync += timer.eq(Mux(due, wait, timer - 1))
 
         current = layout(register(m, fetched.as_value(), "current", enable=due))
         position_bits = len(self.position)

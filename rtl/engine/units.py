@@ -6,17 +6,21 @@ from typing import Any, NamedTuple
 
 from amaranth.hdl import Cat, Module, Mux, Value
 
+from octacurve.spec.narrow_plan import NarrowPlan
 from octacurve.spec.wide_plan import WidePlan
 
 from ..lib.pipeline import register
 from ..machine import Machine
 from ..modmul.multiplier import Multiplier
+from ..modmul.narrow import NarrowMultiplier
 from ..modmul.wide import WideMultiplier
 from .addsub import AddSub
 from .wide_addsub import WideAddSub
 
 
-def multiplier_of(machine: Machine) -> Multiplier | WideMultiplier:
+def multiplier_of(machine: Machine) -> NarrowMultiplier | Multiplier | WideMultiplier:
+    if isinstance(machine.plan, NarrowPlan):
+        return NarrowMultiplier(machine.plan, machine.register_bits)
     if isinstance(machine.plan, WidePlan):
         return WideMultiplier(machine.plan, machine.register_bits)
     return Multiplier(machine.plan, machine.register_bits)

@@ -1,6 +1,6 @@
 """A DP16KD for simulators. Yosys's is an empty box, and Lattice's comes only with Diamond."""
 
-import textwrap
+from .primitive_ram import listed
 
 PRIMITIVE = "DP16KD"
 
@@ -67,5 +67,4 @@ def simulation_model(module: str = PRIMITIVE) -> str:
         for bus, width in (("AD", 14), ("DI", 18), ("DO", 18))
         for side in "AB"
     }
-    wrapped = {key: "\n      ".join(textwrap.wrap(", ".join(each))) for key, each in lists.items()}
-    return _MODEL.format(module=module, **wrapped)
+    return _MODEL.format(module=module, **{key: listed(each) for key, each in lists.items()})

@@ -1,14 +1,18 @@
-"""Block RAM with a register straight after it, as timing needs, for each family of chips."""
+"""The memories of each family of chips. A block RAM has a register after it, as timing needs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Protocol
 
 from amaranth.hdl import Module, Value
+from amaranth.lib.memory import Memory
 
 from .ecp5_ram import Ecp5Ram
+from .gowin_ram import GowinRam
+from .ice40_ram import Ice40Ram
 from .inferred_ram import InferredRam
+from .primitive_ram import PrimitiveRam
 
 
 class BlockRam(Protocol):
@@ -23,22 +27,34 @@ class BlockRam(Protocol):
         """Return the word at `address`, RAM_LATENCY cycles with `enable` later."""
 
 
-_MAPPINGS: dict[str, Callable[[Module, str, int, int, Sequence[int]], BlockRam]] = {
-    "generic": InferredRam,
-    "ecp5": Ecp5Ram,
-}
+PRIMITIVES: dict[str, type[PrimitiveRam]] = {"ecp5": Ecp5Ram, "ice40": Ice40Ram, "gowin": GowinRam}
 _family = ContextVar("family", default="generic")
+_shuns_lut_ram = ContextVar("shuns_lut_ram", default=False)
 
 
 @contextmanager
-def mapped_for(family: str) -> Iterator[None]:
-    """Whatever is elaborated meanwhile gets that family's RAMs, so no block need pass it down."""
-    token = _family.set(family)
+def mapped_for(family: str, *, shun_lut_ram: bool = False) -> Iterator[None]:
+    """Whatever is elaborated meanwhile gets that family's RAMs, so no block need pass it down.
+
+    With `shun_lut_ram`, it also suits those of the family's chips that have none.
+    """
+    tokens = _family.set(family), _shuns_lut_ram.set(shun_lut_ram)
     try:
         yield
     finally:
-        _family.reset(token)
+        _family.reset(tokens[0])
+        _shuns_lut_ram.reset(tokens[1])
+
+
+def has_lut_ram() -> bool:
+    return _family.get() not in ("ice40", "asic")
 
 
 def block_ram(m: Module, name: str, width: int, depth: int, init: Sequence[int] = ()) -> BlockRam:
-    return _MAPPINGS[_family.get()](m, name, width, depth, init)
+    return PRIMITIVES.get(_family.get(), InferredRam)(m, name, width, depth, init)
+
+
+def small_ram(width: int, depth: int) -> Memory:
+    """For reads without a clock: LUT RAM, or else flip-flops."""
+    attrs = {"ram_style": "registers"} if _shuns_lut_ram.get() else {}
+    return Memory(shape=width, depth=depth, init=[], attrs=attrs)

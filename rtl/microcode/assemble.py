@@ -74,9 +74,8 @@ class Microcode:
         self.b_bits = max(
             rom_bits + 1, position_bits, self.counter_bits, SIGNATURE_BITS - machine.register_bits
         )
-        self.layout = word_layout(
-            machine, self.b_bits, max(step.cycles - 1 for step in steps).bit_length()
-        )
+        longest = machine.lengths.index(max(step.cycles for step in steps))
+        self.layout = word_layout(machine, self.b_bits, longest.bit_length())
 
     def cycles(self, command: Command) -> int:
         """The sequencer's time for a command; for verification, with a typical scalar."""
@@ -121,6 +120,6 @@ class Microcode:
             "a_use": a_use,
             "b_use": b_use,
             "indexed": step.counted or any(operand.indexed for operand in operands),
-            "wait": step.cycles - 1,
+            "wait": self.machine.lengths.index(step.cycles),
         }
         return int(self.layout.const(fields | overrides).as_bits())

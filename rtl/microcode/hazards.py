@@ -1,12 +1,25 @@
 """How far apart two instructions must start. The hardware has no interlock."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
 from operator import or_
 
 from ..machine import Machine
-from .isa import PLAIN_SUMS, PRODUCTS, SUMS, Instruction, Opcode, Operand, Storage, Test, Unit, Use
+from .isa import (
+    PLAIN_SUMS,
+    PRODUCTS,
+    SUMS,
+    Instruction,
+    Opcode,
+    Operand,
+    Storage,
+    Test,
+    Unit,
+    Use,
+    previewing,
+)
 
 SELECTOR = "selector"
 Locate = Callable[[Storage, int], Hashable]
@@ -51,8 +64,21 @@ class Hazards:
             return machine.fetch_cycles
         if unit is Unit.SELECTOR or machine.is_wide:
             return machine.least_cycles
+        if unit is Unit.MULTIPLIER and machine.is_narrow:
+            return self.period(instruction)
         previews = unit is Unit.ADDSUB  # its top word
         return max(self._words, machine.least_cycles) + previews
+
+    def round_up(self, cycles: int) -> int:
+        """To a length that an instruction can have."""
+        lengths = self._machine.lengths
+        return lengths[bisect_left(lengths, cycles)]
+
+    def reach(self, instruction: Instruction) -> int:
+        """From this distance on, it hinders no other."""
+        machine = self._machine
+        done = max(self._write_time(instruction) or 0, machine.test_done + 1)
+        return done + machine.write_delay + self._words
 
     def period(self, product: Instruction) -> int:
         return self._machine.plan.period(short=product.opcode is Opcode.MULTIPLY_SHORT)
@@ -72,7 +98,7 @@ class Hazards:
             if later.opcode is Opcode.END:
                 least.append(first_write + self._words)
             if first.writes & second.reads:
-                needs_top_word_first = later.opcode in (*SUMS, Opcode.TEST)
+                needs_top_word_first = later.opcode in (*previewing(self._machine), Opcode.TEST)
                 written = first_write + (self._words - 1 if needs_top_word_first else 0)
                 from_ram = written + self._machine.write_delay
                 forwarded = self._forwarded(earlier, later, written) or range(from_ram, from_ram)

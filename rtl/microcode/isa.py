@@ -72,6 +72,11 @@ PLAIN_SUMS = (Opcode.ADD_PLAIN, Opcode.SUBTRACT_PLAIN)
 PRODUCTS = tuple(opcode for opcode in Opcode if opcode.unit is Unit.MULTIPLIER)
 
 
+def previewing(machine: Machine) -> tuple[Opcode, ...]:
+    """The instructions that read their operands' top words before the others."""
+    return SUMS + PRODUCTS * machine.is_narrow
+
+
 def is_one_of(word: Any, *opcodes: Opcode) -> Value:
     """Decode a view of `word_layout`, in hardware. All of `opcodes` have `uses`, or none has."""
     has_code = word.opcode.matches(*{each.code for each in opcodes})

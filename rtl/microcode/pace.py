@@ -24,23 +24,26 @@ def pace(
         warm = MUCH_HOTTER * min(heat[step] for step in path)
         duties[next(step for step in reversed(path) if heat[step] <= warm)].append((path, spacing))
 
-    floors = {step: max(step.cycles, hazards.issue_cycles(step)) for step in listing.instructions}
+    floors = {
+        step: hazards.round_up(max(step.cycles, hazards.issue_cycles(step)))
+        for step in listing.instructions
+    }
     for step in listing.instructions:
         step.cycles = floors[step]
     hottest_first = sorted(listing.instructions, key=lambda step: -heat[step])
     for _ in range(SETTLING_ROUNDS):
         for step in hottest_first:
             step.cycles = floors[step]
-            _lengthen(step, duties[step])
+            _lengthen(step, duties[step], hazards)
     # Waits only grow from here on, so this ends, and with every constraint met.
-    while sum(_lengthen(step, duties[step]) for step in hottest_first):
+    while sum(_lengthen(step, duties[step], hazards) for step in hottest_first):
         pass
 
 
-def _lengthen(step: Instruction, duties: list[tuple[Path, Spacing]]) -> bool:
+def _lengthen(step: Instruction, duties: list[tuple[Path, Spacing]], hazards: Hazards) -> bool:
     before = step.cycles
     while not all(spacing.allows(sum(s.cycles for s in path)) for path, spacing in duties):
-        step.cycles += 1
+        step.cycles = hazards.round_up(step.cycles + 1)
     return step.cycles != before
 
 
@@ -63,7 +66,7 @@ def _constraints(
                 time = max(time, multiplier_free)
                 multiplier_free = time + hazards.period(step)
             time += hazards.issue_cycles(step)
-            if time < hazards.horizon:
+            if time < hazards.reach(first):
                 onward = listing.successors(place)
                 frontier += [(p, (*path, step), time, multiplier_free) for p in onward]
     return [(path, spacing) for (path, _), spacing in found.items()]

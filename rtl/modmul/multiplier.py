@@ -10,7 +10,9 @@ from amaranth.lib import wiring
 from octacurve.spec.multiplier_plan import DIGIT_BITS, Plan, tree_split
 
 from ..lib.pipeline import Taps, add_with_carry, register, relay
+from ..lib.ram import has_lut_ram
 from ..lib.unit import ANNOUNCE_LEAD, unit_port
+from .added_rows import AddedRows
 from .digits import feed_digits
 from .fold import Fold
 from .skewed import Skew, Skewed
@@ -104,12 +106,11 @@ class Multiplier(wiring.Component):
 
     def _rows(self, m: Module, skew: Skew, start: Taps) -> list[Skewed]:
         plan = self._plan
-        table = Table(m, plan, skew, start, self.a)
-        bank = register(m, table.bank, "read_bank", enable=start[plan.digits_time - 1])
+        table = (Table if has_lut_ram() else AddedRows)(m, plan, skew, start, self.a)
         short = register(m, self.mode[0], "short", enable=start[0])
         return [
             skew.shift_left(
-                table.row(row, digit, bank, delay=plan.read_times[row] - plan.digits_time),
+                table.row(row, digit, delay=plan.read_times[row] - plan.digits_time),
                 row * DIGIT_BITS,
                 f"row{row}",
             )

@@ -29,7 +29,6 @@ class Table:
             m.d.sync += entry.eq(entry + 1)
             with m.If(entry == RADIX - 1):
                 m.d.sync += filling.eq(0)
-        self.bank = bank
         self._filling = Taps(m, filling, "filling")
         self._fill_address = Taps(m, Cat(entry, bank), "fill_address")
 
@@ -43,12 +42,13 @@ class Table:
             clear=resting,
             name="multiple",
         )
+        self._bank = register(m, bank, "read_bank", enable=start[plan.digits_time - 1])
 
-    def row(self, row: int, digit: Value, bank: Value, delay: int) -> Skewed:
+    def row(self, row: int, digit: Value, delay: int) -> Skewed:
         """Return digit * Y, `delay` + 1 cycles after `digit`."""
         m, name = self._m, f"row{row}"
         is_top = row == self._plan.digits - 1
-        address = Taps(m, Cat(digit[:DIGIT_BITS], bank), f"{name}_address")
+        address = Taps(m, Cat(digit[:DIGIT_BITS], self._bank), f"{name}_address")
         is_zero = Taps(m, digit == 0, f"{name}_is_zero")
 
         segments: list[Value] = []

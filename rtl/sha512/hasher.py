@@ -4,13 +4,12 @@ from typing import Any
 
 from amaranth.hdl import Cat, Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib import wiring
-from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
 from octacurve.spec.regmap import WORD_BITS
 
 from ..lib.pipeline import register
-from ..lib.ram import block_ram
+from ..lib.ram import block_ram, small_ram
 from .absorber import PUBLIC, SECRET, STREAMS, Absorber, Piece
 from .compressor import BLOCK_WORDS, CHAIN_WORDS, Compressor
 
@@ -112,7 +111,7 @@ class Hasher(wiring.Component):
         data = Mux(self.restore, self.restore_data, data)
 
         def copy(name: str, words: int, enable: Value, at: Value) -> Value:
-            memory = m.submodules[name] = Memory(shape=WORD_BITS, depth=words, init=[])
+            memory = m.submodules[name] = small_ram(WORD_BITS, words)
             write, fetch = memory.write_port(), memory.read_port(domain="comb")
             m.d.comb += [write.addr.eq(address), write.data.eq(data), write.en.eq(enable)]
             m.d.comb += fetch.addr.eq(at)

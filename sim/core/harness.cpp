@@ -27,7 +27,7 @@ namespace {
 
 constexpr int kResetCycles = 4;
 constexpr int kAcknowledgeLimit = 16;
-constexpr uint64_t kPollLimit = 5'000'000;
+constexpr uint64_t kPollLimit = 20'000'000;
 
 [[noreturn]] void fail(const std::string &reason) {
     std::cerr << reason << '\n';

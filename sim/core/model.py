@@ -20,7 +20,7 @@ from .hash_registers import HashRegisters
 
 TOP = "octacurve"
 HARNESS = Path(__file__).with_name("harness.cpp")
-_COMMAND_CYCLE_LIMIT = 5_000_000
+_COMMAND_CYCLE_LIMIT = 20_000_000
 _TRACE_FLAGS = ("--trace", "--timescale", "1ns/1ns")
 # With the multiplier's inside and the nets that Yosys names, one command would write 700 MB.
 _UNTRACED = """`verilator_config
