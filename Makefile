@@ -2,6 +2,7 @@ PYTHON ?= python3
 
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint pins.txt
+ROUTERS := .venv/.has-ecp5 .venv/.has-ice40 .venv/.has-gowin
 TYPED := build/typed
 # `make test-full` goes on from where it stopped, unless a file has changed.
 SOURCES_DIGEST = $(shell git ls-files -coz --exclude-standard | xargs -0 cat | sha256sum | cut -c-16)
@@ -19,7 +20,7 @@ setup: .venv/.has-sim
 test: .venv/.has-test
 	$(BIN)/pytest
 
-test-full: .venv/.has-test .venv/.has-ecp5 .venv/.has-test-full .venv/.has-assess
+test-full: .venv/.has-test $(ROUTERS) .venv/.has-test-full .venv/.has-assess
 	$(BIN)/pytest -m "" --resume build/passed/$(SOURCES_DIGEST)
 
 test-usage: .venv/.has-test
@@ -44,10 +45,10 @@ docs: setup
 	$(BIN)/python -m octacurve.integration.register_page > docs/registers.md
 	$(BIN)/python -m scripts.drawings
 
-bench: setup .venv/.has-bench .venv/.has-ecp5
+bench: setup .venv/.has-bench .venv/.has-ecp5 .venv/.has-ice40
 	$(BIN)/python -m scripts --anew cores calls software
 
-figures: setup .venv/.has-bench
+figures: setup .venv/.has-bench .venv/.has-ice40
 	$(BIN)/python -m scripts --effort 0 cores calls software
 
 prove: .venv/.has-test
@@ -58,7 +59,7 @@ leakage faults mutants fuzz: .venv/.has-test
 
 leakage: .venv/.has-assess
 
-bitstream: setup .venv/.has-ecp5
+bitstream: setup $(ROUTERS)
 	$(BIN)/octacurve build --board $(or $(BOARD),$(error Name a board: make bitstream BOARD=ulx3s))
 
 .venv/.has-pip:

@@ -3,20 +3,31 @@
 import logging
 import re
 import shutil
+import struct
 from pathlib import Path
 from typing import Any
 
 from litex.build.generic_platform import GenericPlatform
+from litex.gen import LiteXModule
 from litex.soc.integration import export
 from litex.soc.integration.soc_core import SoCCore
+from litex.soc.interconnect.csr import CSRStatus
 
 from octacurve.spec.build import Build
 
 from .peripheral import add_core, family_of
 
 TOP = "soc"
+CPU_OF_VARIANT = {"full": "vexriscv", "minimal": "rv32i"}  # as the cross compiler knows each
 
-_NARRATORS = ("SoC", "SoCBusHandler", "SoCCSRHandler", "SoCIRQHandler", "ECP5PLL")  # LiteX's logs
+# LiteX's logs
+_NARRATORS = ("SoC", "SoCBusHandler", "SoCCSRHandler", "SoCIRQHandler", "ECP5PLL", "S7PLL")
+
+
+class _CycleCounter(LiteXModule):
+    def __init__(self) -> None:
+        self.count = CSRStatus(32, name="count")
+        self.sync += self.count.status.eq(self.count.status + 1)
 
 
 class DemoSoC(SoCCore):
@@ -34,13 +45,20 @@ class DemoSoC(SoCCore):
             logging.getLogger(logger).setLevel(logging.WARNING)
         defaults = {
             "cpu_type": "vexriscv",
-            "cpu_variant": "full",  # `standard` and `lite` have no cycle counter
+            "cpu_variant": "full",
             "integrated_rom_size": 128 * 1024,
             "integrated_sram_size": 128 * 1024,
             "with_timer": False,
         }
         super().__init__(platform, clock_hz, **(defaults | options))
         add_core(self, "octacurve", build.but(family=family_of(platform)), core_domain)
+        if self.cpu.variant != "full":  # the others have no counter of their own
+            self.cycles = _CycleCounter()
+
+    def fill_rom(self, image: bytes) -> None:
+        """The ROM shrinks to fit."""
+        words = struct.iter_unpack("<I", image + bytes(-len(image) % 4))
+        self.init_rom("rom", [word for (word,) in words], auto_size=True)
 
     def write_verilog(self, folder: Path) -> None:
         """Write all the design's sources under `folder`."""

@@ -7,6 +7,8 @@ from amaranth.hdl import Shape
 from amaranth.lib.wiring import Out
 from litex.build.altera.quartus import AlteraQuartusToolchain
 from litex.build.generic_platform import GenericPlatform
+from litex.build.gowin.apicula import GowinApiculaToolchain
+from litex.build.lattice.icestorm import LatticeIceStormToolchain
 from litex.build.lattice.trellis import LatticeTrellisToolchain
 from litex.build.xilinx.vivado import XilinxVivadoToolchain
 from litex.soc.integration.soc import SoC
@@ -53,6 +55,7 @@ def add_octacurve(
     with_hash: bool = False,
     clock_domain: str = "sys",
     family: str | None = None,
+    commands: str = "all",
 ) -> None:
     """Add a core to `soc`, with its CSRs and, if the CPU takes any, its interrupt.
 
@@ -67,12 +70,15 @@ def add_octacurve(
     unrelated to `sys`, but must be at least a quarter as fast. Vivado and Quartus get the
     constraints of the crossing; for other tools they are in `gateware/<name>_core_crossing.sdc`.
 
-    `family` maps the block RAMs. It is "ecp5" on an ECP5 under Yosys and nextpnr, else "generic".
+    `family` maps the memories. Under Yosys and nextpnr it is "ecp5", "ice40" or "gowin" on those
+    chips, and otherwise "generic". `commands` may be "exchange" or "verify", to have only those.
 
     LiteX's `Builder` then also writes the C driver to `software/octacurve`.
     """
     family = family_of(soc.platform) if family is None else family
-    build = Build.named(profile, curve, digits=digits, with_hash=with_hash, family=family)
+    build = Build.named(
+        profile, curve, digits=digits, with_hash=with_hash, family=family, commands=commands
+    )
     add_core(soc, name, build, clock_domain)
 
 
@@ -94,7 +100,14 @@ def add_core(soc: SoC, name: str, build: Build, clock_domain: str) -> None:
 
 
 def family_of(platform: GenericPlatform) -> str:
-    return "ecp5" if isinstance(platform.toolchain, LatticeTrellisToolchain) else "generic"
+    match platform.toolchain:
+        case LatticeTrellisToolchain():
+            return "ecp5"
+        case LatticeIceStormToolchain():
+            return "ice40"
+        case GowinApiculaToolchain() if not platform.device.startswith("GW5"):  # other RAMs
+            return "gowin"
+    return "generic"
 
 
 class _Peripheral(RegisterWindow):

@@ -16,6 +16,13 @@
 
 #define IN_SOFTWARE 1U
 #define PROTECTED 2U
+#ifdef WITHOUT_SOFTWARE
+#define KNOWN_FLAGS PROTECTED
+#define set_up_software(device) OCTA_UNSUPPORTED
+#else
+#define KNOWN_FLAGS (IN_SOFTWARE | PROTECTED)
+#define set_up_software(device) octa_init_software(device, NULL)
+#endif
 #define SHORT_OUTPUT_SIZE 64U /* of a reply to anything but a call on this curve */
 
 /* The host's random bytes end a protected request. Storing a key takes some too. */
@@ -178,7 +185,7 @@ static octa_status call_protected(const struct request *request, struct reply *r
                         RANDOM_SIZE};
     const octa_config config = {.base = platform_core_address()};
     octa_device device;
-    octa_status status = request->flags & IN_SOFTWARE ? octa_init_software(&device, NULL)
+    octa_status status = request->flags & IN_SOFTWARE ? set_up_software(&device)
                                                       : octa_init_accelerator(&device, &config);
     if (status == OCTA_OK) {
         status = octa_protect(&device, draw, &pool);
@@ -221,7 +228,7 @@ static int32_t answer(octa_device *device, const struct request *request, size_t
     if (request->envelope.version != VERSION) {
         return UNKNOWN_VERSION;
     }
-    if (!is_known(request) || request->flags > (IN_SOFTWARE | PROTECTED)) {
+    if (!is_known(request) || (request->flags & ~KNOWN_FLAGS) != 0) {
         return UNKNOWN_OPERATION;
     }
     if (request->operation == DESCRIBE) {
@@ -261,7 +268,7 @@ void serve_requests(void)
     octa_device software;
     /* A device that fails here gives the same error to each request. */
     (void)octa_init_accelerator(&accelerator, &config);
-    (void)octa_init_software(&software, NULL);
+    (void)set_up_software(&software);
 
     static struct request request;
     for (;;) {

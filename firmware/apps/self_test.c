@@ -31,7 +31,16 @@ static const struct {
 #endif
 };
 
+#ifdef COMMANDS_VERIFY
+#define FIRST_STEP VERIFICATION
+#else
+#define FIRST_STEP PUBLIC_KEY
+#endif
+#ifdef COMMANDS_EXCHANGE
+#define STEPS KEY_GENERATION
+#else
 #define STEPS (sizeof EXPECTED / sizeof EXPECTED[0])
+#endif
 
 struct operands {
     uint8_t secret[CURVE_KEY_ROOM];
@@ -128,7 +137,7 @@ static octa_status call(octa_device *device, enum step step, struct operands *in
 }
 
 /* Times every step, or reports the first that goes wrong and returns false. */
-static bool passes(octa_device *device, const char *path, uint32_t ticks[STEPS])
+static bool passes(octa_device *device, const char *path, uint32_t *ticks)
 {
     struct operands in;
     from_hex(in.secret, ALICE_SECRET);
@@ -140,7 +149,7 @@ static bool passes(octa_device *device, const char *path, uint32_t ticks[STEPS])
 #endif
 
     print(path);
-    for (enum step step = PUBLIC_KEY; step < STEPS; step++) {
+    for (enum step step = FIRST_STEP; step < STEPS; step++) {
         uint8_t output[2 * CURVE_KEY_ROOM] = {0};
         const uint32_t start = platform_ticks();
         const octa_status status = call(device, step, &in, output);
@@ -165,29 +174,33 @@ static uint32_t tenths_of(uint32_t dividend, uint32_t divisor)
     return divisor == 0 ? 0 : (dividend / divisor * 10) + (dividend % divisor * 10 / divisor);
 }
 
-bool self_test_passes(void)
+bool self_test_passes(octa_device *accelerator)
 {
-    const octa_config config = {.base = platform_core_address()};
-    octa_device accelerator;
-    octa_device software;
-    /* A device that fails here gives the same error to the first step. */
-    (void)octa_init_accelerator(&accelerator, &config);
-    (void)octa_init_software(&software, NULL);
-
     uint32_t accelerated[STEPS];
-    uint32_t unaided[STEPS];
     print(NEW_LINE "Octacurve self-test" NEW_LINE);
-    if (!passes(&accelerator, "Accelerator:", accelerated) ||
-        !passes(&software, "Software:", unaided)) {
+    if (!passes(accelerator, "Accelerator:", accelerated)) {
         return false;
     }
-
+#ifdef WITHOUT_SOFTWARE
+    print(NEW_LINE "Microseconds a call      Accelerator" NEW_LINE);
+#else
+    uint32_t unaided[STEPS];
+    octa_device software;
+    (void)octa_init_software(&software, NULL); /* the first step gives its error */
+    if (!passes(&software, "Software:", unaided)) {
+        return false;
+    }
     print(NEW_LINE "Microseconds a call         Software  Accelerator      Speed-up" NEW_LINE);
-    for (enum step step = PUBLIC_KEY; step < STEPS && step != FORGERY; step++) {
+#endif
+    for (enum step step = FIRST_STEP; step < STEPS && step != FORGERY; step++) {
         pad(print(EXPECTED[step].title), TITLE_COLUMNS);
+#ifdef WITHOUT_SOFTWARE
+        print_figure(tenths_of(accelerated[step], TICKS_PER_MICROSECOND), ' ');
+#else
         print_figure(tenths_of(unaided[step], TICKS_PER_MICROSECOND), ' ');
         print_figure(tenths_of(accelerated[step], TICKS_PER_MICROSECOND), ' ');
         print_figure(tenths_of(unaided[step], accelerated[step]), 'x');
+#endif
         print(NEW_LINE);
     }
     return true;

@@ -3,7 +3,12 @@
 
 #include <stdbool.h>
 
-/* Tests the accelerator and the software path, and prints their times or what went wrong. */
-bool self_test_passes(void);
+#include "octacurve.h"
+
+/* Tests `accelerator` and the software path, and prints their times or what went wrong.
+ *
+ * COMMANDS_EXCHANGE or COMMANDS_VERIFY says that the core has only those, and WITHOUT_SOFTWARE that
+ * the program has no software path. */
+bool self_test_passes(octa_device *accelerator);
 
 #endif

@@ -12,6 +12,11 @@
 #define UART_CTRL_TX_AND_RX 3U
 #define UART_BAUDDIV (BOARD_UART_ADDRESS + 0x10U)
 
+#define GPIO_INTENSET (BOARD_GPIO_ADDRESS + 0x20U)
+#define GPIO_INTPOLSET (BOARD_GPIO_ADDRESS + 0x30U)
+#define GPIO_INTCLEAR (BOARD_GPIO_ADDRESS + 0x38U)
+#define GPIO_CORE_PIN (1U << 0)
+
 /* The same on every ARMv7-M chip */
 #define DWT_CTRL 0xE0001000U
 #define DWT_CTRL_CYCCNTENA (1U << 0)
@@ -38,6 +43,9 @@ void board_init(void)
 void board_core_handler(void)
 {
     core_handler();
+#ifdef BOARD_GPIO_ADDRESS
+    *reg(GPIO_INTCLEAR) = GPIO_CORE_PIN;
+#endif
 }
 
 void platform_read(void *bytes, size_t length)
@@ -74,6 +82,10 @@ void platform_on_core_interrupt(void (*handler)(void))
 {
     core_handler = handler;
     __asm__ volatile("" : : : "memory"); /* the handler is in place before it can be called */
+#ifdef BOARD_GPIO_ADDRESS
+    *reg(GPIO_INTPOLSET) = GPIO_CORE_PIN; /* a high level */
+    *reg(GPIO_INTENSET) = GPIO_CORE_PIN;
+#endif
     reg(NVIC_ISER)[BOARD_CORE_IRQ / 32] = 1U << BOARD_CORE_IRQ % 32;
 }
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from octacurve.spec.commands import TWINS, Command, Result
-from octacurve.spec.regmap import OPERANDS
+from octacurve.spec.commands import SUBSET_COMMANDS, TWINS, Command, Result
+from octacurve.spec.regmap import CAPABILITIES, OPERANDS
 
 from .c_text import define
 
@@ -12,8 +12,11 @@ def command_macros() -> Iterator[str]:
     assert list(Command) == list(range(1, len(Command) + 1)), "they are looked up by code"
     assert max(Command) < 32, "a set is one word"
 
+    def mask(commands: Iterable[Command]) -> str:
+        return f"{sum(1 << command for command in commands):#010x}UL"
+
     def set_of(name: str, commands: Iterable[Command]) -> str:
-        return define(f"commands_{name}", f"{sum(1 << command for command in commands):#010x}UL")
+        return define(f"commands_{name}", mask(commands))
 
     yield "\n/* Sets of commands, with a bit for each code */"
     yield set_of("using_slot", (c for c in Command if c.uses_slot))
@@ -21,6 +24,11 @@ def command_macros() -> Iterator[str]:
         yield set_of(f"taking_{operand.name}", (c for c in Command if operand in c.operands))
     for result in Result:
         yield set_of(f"giving_{result.name}", (c for c in Command if c.result is result))
+
+    yield "\n/* The set that a core has, for each value of `capabilities.commands` */"
+    subsets: dict[int, list[Command]] = {**SUBSET_COMMANDS}
+    values = range(1 << CAPABILITIES.field("commands").width)
+    yield define("commands_by_subset", f"{{{', '.join(mask(subsets.get(n, ())) for n in values)}}}")
 
     def by_code(name: str, values: Mapping[Command, int]) -> str:
         column = (f"{values.get(command, 0):d}" for command in Command)

@@ -57,7 +57,7 @@ typedef enum octa_status {
     OCTA_ZERO_RESULT = -3,  /* the peer's key has small order */
     OCTA_BAD_ARGUMENT = -4, /* a null pointer, bad options, or an object that is not set up */
     OCTA_NO_CORE = -5,
-    OCTA_UNSUPPORTED = -6, /* an unknown curve or register map, or no key slots for this call */
+    OCTA_UNSUPPORTED = -6, /* the core lacks this command or key slots, or is of an unknown kind */
     OCTA_BUSY = -7,
     OCTA_TIMEOUT = -8,
     OCTA_FAULT = -9,          /* the core was reset or aborted, or an answer failed a check */
@@ -133,6 +133,7 @@ typedef struct octa_device {
     const struct octa_backend *backend;
     int status;
     uint32_t curve;
+    uint32_t commands;  /* a bit for each that the core has */
     const void *holder; /* of the core */
     uint32_t polls_left; /* for octa_poll_busy */
     struct octa_protection {

@@ -16,6 +16,7 @@ static bool is_valid(const octa_config *core)
 /* Writes nothing until it knows that the address is a core's. */
 static octa_status probe(octa_device *device)
 {
+    static const uint32_t COMMANDS[] = OCTA_COMMANDS_BY_SUBSET;
     const octa_config *core = &device->config;
     if (octa_core_read(core, OCTA_REG_ID) != OCTA_IDENTITY) {
         return OCTA_NO_CORE;
@@ -30,6 +31,7 @@ static octa_status probe(octa_device *device)
     if (device->curve < OCTA_CURVE_25519 || device->curve > OCTA_CURVE_MOTE255) {
         return OCTA_UNSUPPORTED;
     }
+    device->commands = COMMANDS[FIELD(capabilities, CAPABILITIES_COMMANDS)];
     if (OCTA_HASH_OPTION && capabilities & OCTA_CAPABILITIES_HASH_MASK) {
         const uint32_t slots = FIELD(capabilities, CAPABILITIES_KEY_SLOTS);
         const uint32_t named = sizeof device->slot_names / sizeof *device->slot_names;

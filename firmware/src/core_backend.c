@@ -10,6 +10,9 @@
 static octa_status send(octa_job_header *job, const octa_request *request)
 {
     const octa_config *core = &job->device->config;
+    if (!octa_is_among(job->command, job->device->commands)) {
+        return OCTA_UNSUPPORTED;
+    }
     if (octa_uses_slot(job)) {
         const struct octa_slots *slots = job->device->slots; /* null if it was set up again */
         return slots != NULL ? slots->send(job, request) : OCTA_FAULT;

@@ -109,7 +109,9 @@ OCTA_NOINLINE static void move_digest_to_operands(const octa_config *core)
 static octa_status end(octa_device *device, const octa_sha512_state *state, const void *piece,
                        size_t size, uint8_t *output, octa_hash_use use)
 {
-    if (!is_in_reach(state->size, size)) {
+    const bool can_end =
+        octa_is_digest(use) || octa_is_among(OCTA_COMMAND_CODE_REDUCE, device->commands);
+    if (!can_end || !is_in_reach(state->size, size)) {
         return OCTA_LEFT_TO_CPU;
     }
     uint32_t idle = 0;

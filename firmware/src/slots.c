@@ -204,6 +204,10 @@ static octa_status store(octa_device *device, bool valid, unsigned slot, const s
     if (status != OCTA_OK) {
         return status;
     }
+    if (!octa_is_among(kind->load, device->commands)) {
+        octa_hold_drop(device);
+        return OCTA_UNSUPPORTED;
+    }
     octa_device held;
     memcpy(&held, device, sizeof held);
     held.holder = NULL;

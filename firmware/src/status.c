@@ -16,7 +16,7 @@ const char *octa_status_text(octa_status status)
     case OCTA_NO_CORE:
         return "no core answers at this address";
     case OCTA_UNSUPPORTED:
-        return "the core has an unknown curve or register map, or no key slots";
+        return "the core was built without this, or is of an unknown kind";
     case OCTA_BUSY:
         return "the core is busy";
     case OCTA_TIMEOUT:

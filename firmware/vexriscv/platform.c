@@ -42,9 +42,13 @@ void platform_write(const void *bytes, size_t length)
 
 uint32_t platform_ticks(void)
 {
+#ifdef CSR_CYCLES_COUNT_ADDR /* for a CPU that has no counter of its own */
+    return *csr(CSR_CYCLES_COUNT_ADDR);
+#else
     uint32_t cycles = 0;
     __asm__ volatile("csrr %0, mcycle" : "=r"(cycles) : : "memory");
     return cycles;
+#endif
 }
 
 uintptr_t platform_core_address(void)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from octacurve.errors import ToolError, UserError
 
-from .catalogue import Ecp5Board
+from .catalogue import Ecp5Board, SmallBoard
 
 _PROGRAM = "openFPGALoader"
 
@@ -20,9 +20,12 @@ def find_loader() -> str:
     )
 
 
-def load(program: str, board: Ecp5Board, bitstream: Path) -> None:
-    """The FPGA keeps it until the power goes; the flash is not touched."""
+def load(program: str, board: Ecp5Board | SmallBoard, bitstream: Path, *firmware: Path) -> None:
+    """An iCE40, and a chip with `firmware` for its own processor, can be loaded only through their
+    flash. Any other keeps the bitstream until the power goes."""
     command = [program, "--board", board.loader_name, str(bitstream.absolute())]
+    for image in firmware:
+        command += ["--write-flash", f"--mcufw={image.absolute()}"]
     if status := subprocess.run(command, check=False).returncode:
         raise ToolError(
             f"{_PROGRAM} failed with status {status}: check the cable and its permissions;"

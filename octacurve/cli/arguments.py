@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from octacurve.errors import UserError
-from octacurve.spec.build import DIGITS, PROFILES, Build
+from octacurve.spec.build import DIGITS, PROFILES, SUBSETS, Build
 from octacurve.spec.curves import CURVE25519, CURVES
 
 from .failures import without_secrets
@@ -77,6 +77,9 @@ class Parser(argparse.ArgumentParser):
             "--hash", action="store_true", help="give the 25519 core SHA-512 and key slots"
         )
 
+    def add_subset(self) -> None:
+        self.add_choice("--commands", SUBSETS, "what the core can do; with less, it is smaller")
+
     @cached_property
     def _commands(self) -> Any:
         return self.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -94,6 +97,11 @@ def add_digits(command: Any) -> None:
 
 
 def chosen_build(options: argparse.Namespace) -> Build:
-    """Return the build that --profile, --digits, --hash and any --curve name."""
-    curve = getattr(options, "curve", CURVE25519.name)
-    return Build.named(options.profile, curve, digits=options.digits, with_hash=options.hash)
+    """Return the build that --profile, --digits, --hash and any --curve and --commands name."""
+    curve, commands = (
+        getattr(options, "curve", CURVE25519.name),
+        getattr(options, "commands", "all"),
+    )
+    return Build.named(
+        options.profile, curve, digits=options.digits, with_hash=options.hash, commands=commands
+    )

@@ -33,6 +33,8 @@ def _doctor(_: argparse.Namespace) -> int:
         "The key commands, and batch on the core": [_packages("keys"), _tools(VERILATOR), _cache()],
         "demo, run, and batch on a CPU, also": [_packages("sim"), _tools(LLVM)],
         "build for an ECP5 board, also": [_packages("ecp5"), _tools(YOSYS)],
+        "build for an iCE40 board, also": [_packages("ice40"), _tools(YOSYS)],
+        "build for a Gowin board, also": [_packages("gowin"), _tools(YOSYS)],
         "build --load, also": [_program("openFPGALoader", "your system's package of that name")],
     }
     print(f"Octacurve {version('octacurve')}")
@@ -63,7 +65,7 @@ def how_to_install(extra: str | None) -> str:
 def extra_with(module: str) -> str:
     """Return the smallest extra with a package whose name holds the module's, or else `sim`."""
     top, _, _ = module.partition(".")
-    for extra in ("keys", "ecp5"):
+    for extra in ("keys", "ecp5", "ice40", "gowin"):
         if any(top in name.replace("-", "_") for name in _requirements(extra)):
             return extra
     return "sim"

@@ -26,8 +26,9 @@ def add_command(parser: Parser) -> None:
     command.add_profile()
     command.add_curve()
     command.add_hash()
+    command.add_subset()
     command.add_choice("--bus", BUSES, "the bus")
-    command.add_choice("--family", FAMILIES, "the chips whose block RAMs it instantiates")
+    command.add_choice("--family", FAMILIES, "the chips that its memories are mapped for")
     command.add_argument(
         "--name", default="octacurve", help="of the top module and the files (default: %(default)s)"
     )

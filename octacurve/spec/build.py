@@ -150,7 +150,7 @@ class Build:
 
     @property
     def has_only_ladder(self) -> bool:
-        """Public keys then come from the ladder too, which saves the comb and half the registers."""
+        """Public keys then come from it too, which saves the comb and half the registers."""
         return self.subset is Subset.EXCHANGE and not self.with_hash
 
     def has(self, feature: Feature) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from octacurve.fpga.ecp5 import NEXTPNR, STOCK_PLACER
+from octacurve.fpga.ecp5 import ROUTER, STOCK_PLACER
 
 from ..report.sources import pinned, verilog
 from ..report.study import Bar, Figures, Job, Study
@@ -11,7 +11,7 @@ from . import plot
 from .measure import BUILDS, FOR_448, PLAIN, WITH_HASH, area, cycles, families, fmax, route, seeds
 from .tables import our_points, tables
 
-_YOSYS, _ROUTER = pinned("yosys"), pinned(NEXTPNR)
+_YOSYS, _ROUTER = pinned("yosys"), pinned(ROUTER.package)
 
 # The most for `compact`, `fast` and `turbo`
 _MOST = {

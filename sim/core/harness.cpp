@@ -7,6 +7,7 @@
 //   serve ADDRESS MASK ROOM_ADDRESS ROOM
 //                       polls likewise, but also stops at that much room; prints its own cycles
 //   clock               prints the cycles so far
+//   irq                 prints the interrupt line
 //   reset
 //   offer SLOT SIGNS WORD
 //                       passes a word of a locked key through the hash option's side port
@@ -110,6 +111,8 @@ class Master {
         return cycle_ - began;
     }
 
+    bool irq() const { return core_.irq; }
+
     uint64_t cycle() const { return cycle_; }
 
   private:
@@ -198,6 +201,8 @@ int main(int argc, char **argv) {
             master.reset();
         } else if (order == "offer" && std::cin >> argument >> signs >> word) {
             master.offer(argument, signs, word);
+        } else if (order == "irq") {
+            std::cout << master.irq() << std::endl;
         } else if (order == "clock") {
             std::cout << master.cycle() << std::endl;
         } else {

@@ -104,6 +104,9 @@ class CoreModel:
     def reset(self) -> None:
         self._tell("reset")
 
+    def interrupts(self) -> bool:
+        return bool(self._ask("irq"))
+
     def read_word(self, offset: int) -> int:
         return self._ask(f"read {offset // _WORD_BYTES}")
 

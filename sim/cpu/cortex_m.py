@@ -37,10 +37,17 @@ _BREAKPOINT = 7  # Unicorn's number for that exception
 _WATCHDOG_INSTRUCTIONS = 60_000_000
 
 
-def link_for_board(compilation: Compilation, objects: Sequence[Path]) -> Program:
-    """Add the start-up code and the platform to an application's objects."""
-    runtime = compile_application(compilation, [*sorted(_RUNTIME.glob("*.c")), MEMORY_FUNCTIONS])
-    return link(compilation, [*runtime, *objects], _RUNTIME / "link.ld")
+def link_for_board(
+    compilation: Compilation, objects: Sequence[Path], flags: Sequence[str] = (), **sizes: int
+) -> Program:
+    """Add the start-up code and the platform to an application's objects.
+
+    `flags` choose the board in board.h, and `sizes` are those of link.ld.
+    """
+    sources = [*sorted(_RUNTIME.glob("*.c")), MEMORY_FUNCTIONS]
+    runtime = compile_application(compilation, sources, flags)
+    symbols = [f"-Wl,--defsym={name}={size}" for name, size in sizes.items()]
+    return link(compilation, [*runtime, *objects], _RUNTIME / "link.ld", symbols)
 
 
 class CortexMBoard:

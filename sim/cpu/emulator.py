@@ -4,6 +4,7 @@ import ctypes
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import unicorn
 from unicorn import arm_const, riscv_const
@@ -33,6 +34,15 @@ _ARM_MODELS = {
 }
 
 
+class MemoryMap(NamedTuple):
+    flash_bytes: int = FLASH_BYTES
+    ram_bytes: int = RAM_BYTES
+    core_address: int = CORE_ADDRESS
+
+
+LARGE_MAP = MemoryMap()
+
+
 class Probe(ctypes.Structure):
     """What the hooks have seen; emulator_hooks.cpp explains the members."""
 
@@ -57,7 +67,13 @@ class Emulator:
     takes the CPU one turn of its loop, and the time spent waiting goes to `core_cycles`.
     """
 
-    def __init__(self, cpu: str, program: Program, core: CoreModel | None = None) -> None:
+    def __init__(
+        self,
+        cpu: str,
+        program: Program,
+        core: CoreModel | None = None,
+        memory: MemoryMap = LARGE_MAP,
+    ) -> None:
         self.is_thumb = cpu in _ARM_MODELS
         if self.is_thumb:
             # UC_MODE_MCLASS would make any model a Cortex-M33.
@@ -66,10 +82,10 @@ class Emulator:
             self.uc = unicorn.Uc(unicorn.UC_ARCH_RISCV, unicorn.UC_MODE_RISCV32)
 
         flash = program.image.read_bytes().ljust(FLASH_BYTES, b"\0")
-        self.uc.mem_map(0, FLASH_BYTES, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
-        self.uc.mem_write(0, flash)
-        self.uc.mem_map(RAM_ADDRESS, RAM_BYTES, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
-        self.map_registers(CORE_ADDRESS, self._read_core, self._write_core)
+        self.uc.mem_map(0, memory.flash_bytes, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
+        self.uc.mem_write(0, program.image.read_bytes())
+        self.uc.mem_map(RAM_ADDRESS, memory.ram_bytes, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
+        self.map_registers(memory.core_address, self._read_core, self._write_core)
         self._core = core
         self.core_cycles = 0
 

@@ -53,8 +53,9 @@ def build_soc(make: Callable[[], SimulatedSoC], key: Iterable[KeyPart]) -> SocMo
     return SocModel(verilate("soc", TOP, sources, _VERILATOR_FLAGS), design / "include")
 
 
-def build_demo_soc(build: Build) -> SocModel:
-    return build_soc(lambda: SimulatedSoC(build), [repr(build)])
+def build_demo_soc(build: Build, cpu_variant: str = "full") -> SocModel:
+    key = [repr(build), cpu_variant]
+    return build_soc(lambda: SimulatedSoC(build, cpu_variant=cpu_variant), key)
 
 
 class SocSimulation:

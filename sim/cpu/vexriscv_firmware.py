@@ -41,9 +41,10 @@ def build_firmware(
     tables: str = "large",
     *,
     with_hash: bool = False,
+    cpu: str = "vexriscv",
 ) -> Path:
     """Return a cached folder with one program as `firmware.elf`, `IMAGE_FILE` and `ROM_FILE`."""
-    compilation = Compilation("vexriscv", tables, optimisation=_OPTIMISATION, with_hash=with_hash)
+    compilation = Compilation(cpu, tables, optimisation=_OPTIMISATION, with_hash=with_hash)
     application = compile_application(compilation, sources, flags, [soc_include_dir])
     return link_for_soc(compilation, [*compile_library(compilation), *application], soc_include_dir)
 

@@ -4,4 +4,4 @@ CFLAGS ?= -O2 -Wall -Wextra
 SOURCES := {{ SOURCES }}
 
 compare: $(SOURCES) $(wildcard */*.h src/*/*.h)
-	$(CC) $(CFLAGS) -Iinclude -Iapps {{ CURVE }} -DTICKS_PER_MICROSECOND=1000U $(SOURCES) $(LDFLAGS) -o $@
+	$(CC) $(CFLAGS) -Iinclude -Iapps {{ CORE }} -DTICKS_PER_MICROSECOND=1000U $(SOURCES) $(LDFLAGS) -o $@

@@ -1,19 +1,24 @@
-# Builds octacurve.bit for JTAG, and {{ FIRMWARE }} for Linux. Unless it meets timing, it leaves
-# both as they were. Run it with: vivado -mode batch -source vivado.tcl
+# Builds octacurve.bit for JTAG{{ ", and %s for Linux" % FIRMWARE if FIRMWARE else "" }}.
+# Unless it meets timing, it writes no bitstream. Run it with: vivado -mode batch -source vivado.tcl
 
 cd [file dirname [file normalize [info script]]]
 
-read_verilog {octacurve.v {{ TOP }}.v}
+read_verilog { {{- SOURCES -}} }
 read_xdc octacurve.xdc
 synth_design -top {{ TOP }} -part {{ PART }}
+{% for command in CROSSING %}
+{{ command }}
+{% endfor %}
 opt_design
-place_design
+if {[catch place_design cause]} {
+    error "$cause\nIf the design does not fit the chip, try {{ SMALLER }}."
+}
 phys_opt_design
 route_design
 report_utilization -file utilization.txt
 report_timing_summary -file timing.txt
 
-if {[llength [get_clocks -quiet fclk0]] != 1} {
+if {[llength [get_clocks -quiet {{ CLOCK }}]] != 1} {
     error "The clock has no constraint, so nothing was timed."
 }
 foreach check {setup hold} {
@@ -31,6 +36,8 @@ if {[string match -nocase "*constraints are not met*" [report_timing_summary -re
 }
 
 write_bitstream -force octacurve.bit
+{% if FIRMWARE %}
 # Linux's FPGA manager takes no header, and wants the bytes of each word swapped.
 write_cfgmem -force -format BIN -interface SMAPx32 -disablebitswap \
     -loadbit "up 0x0 octacurve.bit" -file {{ FIRMWARE }}
+{% endif %}

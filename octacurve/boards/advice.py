@@ -1,0 +1,20 @@
+"""What to build instead of a design that does not fit its chip."""
+
+from octacurve.spec.build import PROFILES, Build
+from octacurve.spec.curves import CURVE448
+
+
+def what_would_fit(build: Build, largest: str) -> str:
+    """A board holds the `largest` profile for 25519, without the hash option."""
+    is_larger = build.profile.digits > PROFILES[largest].digits
+    changes = {
+        f"--profile {largest}": is_larger,
+        "--curve 25519": build.curve == CURVE448,
+        "no --hash": build.with_hash,
+    }
+    options = " and ".join(filter(changes.get, changes))
+    smaller = [each for each in PROFILES.values() if each.digits < build.profile.digits]
+    if smaller and not is_larger:
+        next_down = max(smaller, key=lambda each: each.digits).name
+        options = ", or ".join(filter(None, [options, f"--profile {next_down}"]))
+    return ", or ".join(filter(None, [options, "a board with a larger chip"]))
