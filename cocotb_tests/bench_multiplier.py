@@ -3,11 +3,12 @@ from itertools import accumulate, product
 
 import blocks
 import cocotb
+from operand_timing import operand_words
 from operands import awkward, edge_values, effort, from_port, runs_of_ones, to_port
 from under_test import BUILD, P
 
 from octacurve.rtl.lib.unit import ANNOUNCE_LEAD
-from octacurve.spec.multiplier_plan import SMALL_BITS, X_DELAY
+from octacurve.spec.multiplier_plan import SMALL_BITS
 
 PLAN = BUILD.plan
 ELEMENT, LIMIT = PLAN.element, PLAN.element.limit
@@ -29,9 +30,9 @@ async def check(dut, jobs, pause=lambda: 0):
     for (x, y, short), start in zip(jobs, starts, strict=True):
         inputs[start] |= {"start": 1, "mode": short}
         due.append((start + PLAN.latency(short=short), inputs[start]["tag"]))
-        for n, (x_word, y_word) in enumerate(zip(to_port(x, PLAN), to_port(y, PLAN), strict=True)):
-            inputs[start + n + (0 if IS_WIDE else X_DELAY)]["b"] = x_word
-            inputs[start + n]["a"] = y_word
+        for port, words in (("b", to_port(x, PLAN)), ("a", to_port(y, PLAN))):
+            for time, word in operand_words(PLAN, port, short=short).items():
+                inputs[start + time][port] = words[word]
     seen = await blocks.play(dut, ports, inputs, ["result", "announce", "result_tag"])
 
     announced = [time for time, high in enumerate(seen["announce"]) if high]

@@ -1,4 +1,4 @@
-"""The cocotbext model of each bus, behind one call: `transfer`."""
+"""The public model of each bus, behind one call: `transfer`."""
 
 import logging
 import random
@@ -8,7 +8,9 @@ from typing import NamedTuple
 from axi import AxiDevice
 from cocotb import start_soon
 from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles
+from cocotb.triggers import ClockCycles, RisingEdge
+from cocotb_bus.drivers.avalon import AvalonMaster
+from cocotbext.ahb import AHBBus, AHBLiteMaster, AHBMonitor, AHBResp
 from cocotbext.apb import ApbBus, ApbHost
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
 from cocotbext.axi.axil_channels import AxiLiteAWTransaction, AxiLiteWTransaction
@@ -128,4 +130,75 @@ class AxiLiteDevice(AxiDevice):
             assert response == (AxiResp.SLVERR if each.is_partial else AxiResp.OKAY)
 
 
-DEVICES = {"wishbone": WishboneDevice, "axi4-lite": AxiLiteDevice, "apb": ApbDevice}
+class AhbLiteDevice(ModelDevice):
+    """The model's monitor checks the protocol."""
+
+    def __init__(self, dut):
+        self.dut = dut
+        Clock(dut.clk, PERIOD, impl="gpi").start()
+        names = ["haddr", "hsize", "htrans", "hwdata", "hrdata", "hwrite", "hresp"]
+        signals = {name: name for name in names} | {"hready": "hreadyout"}
+        optional = {"hsel": "hsel", "hready_in": "hready"}
+        bus = AHBBus.from_prefix(dut, "s_ahb", signals=signals, optional_signals=optional)
+        self.master = AHBLiteMaster(bus, dut.clk, dut.hresetn)
+        AHBMonitor(bus, dut.clk, dut.hresetn).log.setLevel(logging.WARNING)
+
+    def drive_reset(self, active):
+        self.dut.hresetn.value = not active
+
+    async def transfer(self, transfers, stalls):
+        """AHB has sizes in place of strobes, and so no empty write."""
+        words, pending = [], []
+        for each in transfers:
+            pending += [each] * bool(each.strobes)
+            if each.is_partial or (idle := idle_cycles(stalls)):
+                words += await self._pipeline(pending)
+                await ClockCycles(self.dut.clk, 1 if each.is_partial else idle)
+                pending = []
+        return words + await self._pipeline(pending)
+
+    async def _pipeline(self, transfers):
+        if not transfers:
+            return []
+        replies = await self.master.custom(
+            [4 * each.address for each in transfers],
+            [each.word or 0 for each in transfers],
+            [int(each.word is not None) for each in transfers],
+            [1 + each.strobes % 2 if each.is_partial else 4 for each in transfers],
+        )
+        pairs = list(zip(transfers, replies, strict=True))
+        assert all((reply["resp"] == AHBResp.ERROR) == sent.is_partial for sent, reply in pairs)
+        return [int(reply["data"], 16) for sent, reply in pairs if sent.word is None]
+
+
+class AvalonDevice(ModelDevice):
+    def __init__(self, dut):
+        self.dut = dut
+        Clock(dut.clk, PERIOD, impl="gpi").start()
+        self.master = AvalonMaster(dut, "avs", dut.clk)
+        del self.master.bus.byteenable  # the model would always set all of it
+
+    def drive_reset(self, active):
+        self.dut.rst.value = active
+
+    async def transfer(self, transfers, stalls):
+        words = []
+        for address, word, strobes in transfers:
+            self.dut.avs_byteenable.value = strobes
+            if word is None:
+                words.append(int(await self.master.read(address, sync=False)))
+                await RisingEdge(self.dut.clk)
+            else:
+                await self.master.write(address, word)
+            if idle := idle_cycles(stalls):
+                await ClockCycles(self.dut.clk, idle)
+        return words
+
+
+DEVICES = {
+    "wishbone": WishboneDevice,
+    "axi4-lite": AxiLiteDevice,
+    "apb": ApbDevice,
+    "ahb-lite": AhbLiteDevice,
+    "avalon": AvalonDevice,
+}

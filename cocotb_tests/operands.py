@@ -54,4 +54,5 @@ def to_port(value, plan):
 
 def from_port(words, plan):
     carries, value = divmod(join(words, plan.element), 1 << plan.element.bits)
-    return value + sum((carries >> index & 1) << edge for index, edge in enumerate(plan.edges))
+    edges = plan.edges if carries else ()
+    return value + sum((carries >> index & 1) << edge for index, edge in enumerate(edges))

@@ -16,13 +16,16 @@ FAST = PLAIN_BUILDS["fast"]
 QUICK_ARITHMETIC = [*SERIAL_PROFILES, "fast-448", "compact-448", "fast-mote159", "compact-mote159"]
 MORE_ARITHMETIC = ["fast-mote191", "compact-mote191", "fast-mote223", "compact-mote223"]
 WIDE = ["turbo", "turbo-448"]  # `test_wide_addsub_proof.py` has their add/sub unit
+NARROW = ["tiny", "tiny-448"]  # which have that of `compact`
 
 
 @cache
 def blocks_model(is_quick):
     more_blocks = [label for label in SAMPLE if label not in PROFILES]
     chosen = (
-        (QUICK_ARITHMETIC, SERIAL_PROFILES) if is_quick else (MORE_ARITHMETIC + WIDE, more_blocks)
+        (QUICK_ARITHMETIC, SERIAL_PROFILES)
+        if is_quick
+        else (MORE_ARITHMETIC + WIDE + NARROW, [*more_blocks, "tiny"])
     )
     key = [Path(blocks.__file__), repr(chosen)]
     return build_model("blocks", lambda: blocks.generate(*chosen), key, optimisation="-O1")
@@ -38,8 +41,8 @@ def test_arithmetic(tmp_path, unit, build, effort):
     run_bench(model, f"bench_{unit}", tmp_path, build_label=build.label, effort=effort)
 
 
-@pytest.mark.parametrize("build", builds(WIDE))
-def test_wide_multiplier(tmp_path, build):
+@pytest.mark.parametrize("build", builds(WIDE + NARROW))
+def test_the_other_multipliers(tmp_path, build):
     run_bench(blocks_model(False), "bench_multiplier", tmp_path, build_label=build.label)
 
 
@@ -49,10 +52,10 @@ def test_divsteps(tmp_path, build):
     run_bench(model, "bench_divsteps", tmp_path, build_label=build.label)
 
 
-@pytest.mark.parametrize("build", builds(SAMPLE, quick=PROFILES))
+@pytest.mark.parametrize("build", builds([*SAMPLE, "tiny"], quick=SERIAL_PROFILES))
 @pytest.mark.parametrize("unit", ["register_file", "sequencer"])
 def test_block(tmp_path, unit, build):
-    model = blocks_model(build.label in PROFILES)
+    model = blocks_model(build.label in SERIAL_PROFILES)
     run_bench(model, f"bench_{unit}", tmp_path, build_label=build.label)
 
 
@@ -60,7 +63,7 @@ def test_selector(tmp_path):
     run_bench(blocks_model(True), "bench_selector", tmp_path)
 
 
-@pytest.mark.parametrize("build", builds([*SAMPLE, *WIDE], quick=SERIAL_PROFILES))
+@pytest.mark.parametrize("build", builds([*SAMPLE, *WIDE, "tiny"], quick=SERIAL_PROFILES))
 def test_core(tmp_path, build):
     benches = ["bench_core", *["bench_edwards"] * (build.curve.name in EDWARDS)]
     run_bench(core_model(build), benches, tmp_path, build_label=build.label)
@@ -82,7 +85,7 @@ def test_a_wide_engine_on_its_own_clock(tmp_path):
     run_bench(model, "bench_crossing", tmp_path, build_label="turbo", core_period=618)
 
 
-@pytest.mark.parametrize("build", builds([*SAMPLE, "turbo"], quick=["fast"]))
+@pytest.mark.parametrize("build", builds([*SAMPLE, "turbo", "tiny"], quick=["fast"]))
 def test_interruption(tmp_path, build):
     model = core_model(build)
     run_bench(model, "bench_interruption", tmp_path, build_label=build.label, every_cycle=0)

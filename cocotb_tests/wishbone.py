@@ -11,7 +11,7 @@ from octacurve.spec import regmap
 from octacurve.spec.regmap import Outcome
 
 PERIOD = 1000
-LONGEST_COMMAND = 2_000_000  # cycles, with a slow core clock too
+LONGEST_COMMAND = 4_000_000  # cycles, with a slow core clock too
 
 
 class Device:

@@ -5,7 +5,8 @@ from concurrent.futures import ProcessPoolExecutor
 
 from octacurve.errors import UserError
 from octacurve.sim.core.model import core_verilog
-from octacurve.spec.build import BUSES, PLAIN_BUILDS, Build, every_curve_and_profile
+from octacurve.spec.build import BUSES, FAMILIES, PLAIN_BUILDS, Build, every_curve_and_profile
+from octacurve.spec.regmap import Subset
 from octacurve.tools.toolchain import run_tool
 
 
@@ -21,9 +22,12 @@ def lint(build: Build) -> str:
 
 def main() -> None:
     builds = list(every_curve_and_profile())
-    for plain in PLAIN_BUILDS.values():  # no adaptor or family depends on the curve
+    for plain in PLAIN_BUILDS.values():  # no option depends on the curve
         builds += [plain.but(with_hash=True), plain.but(family="ecp5")]
-        builds += [plain.but(bus=bus) for bus in BUSES if bus != plain.bus]
+    small = PLAIN_BUILDS["compact"]
+    builds += [small.but(bus=bus) for bus in BUSES[1:]]
+    builds += [small.but(family=family, with_hash=True) for family in FAMILIES[2:]]
+    builds += [PLAIN_BUILDS["fast"].but(subset=subset) for subset in Subset if subset]
     with ProcessPoolExecutor() as pool:
         for report in pool.map(lint, builds):
             print(report)

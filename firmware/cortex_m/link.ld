@@ -1,14 +1,12 @@
 /* Where Cortex-M chips keep their memory. Many have their flash at 0x08000000 instead.
- * For other sizes, define these three with --defsym before this script. */
-FLASH_SIZE = DEFINED(FLASH_SIZE) ? FLASH_SIZE : 256K;
-RAM_SIZE = DEFINED(RAM_SIZE) ? RAM_SIZE : 128K;
-STACK_SIZE = DEFINED(STACK_SIZE) ? STACK_SIZE : 16K;
-
+ * For other sizes, give the linker flash_size, ram_size or stack_size with --defsym. */
 MEMORY {
-    flash (rx) : ORIGIN = 0x00000000, LENGTH = FLASH_SIZE
-    sram (rw) : ORIGIN = 0x20000000, LENGTH = RAM_SIZE
+    flash (rx) : ORIGIN = 0x00000000, LENGTH = DEFINED(flash_size) ? flash_size : 256K
+    sram (rw) : ORIGIN = 0x20000000, LENGTH = DEFINED(ram_size) ? ram_size : 128K
 }
 ENTRY(reset_handler)
+
+STACK_SIZE = DEFINED(stack_size) ? stack_size : 16K;
 
 SECTIONS {
     .text : { KEEP(*(.vectors)) *(.text .text.*) } > flash

@@ -92,9 +92,9 @@ def cortex_m_program(board: SmallBoard, build: Build) -> Program:
         compilation,
         [*compile_library(compilation), *compile_application(compilation, SOURCES, flags)],
         ["-DBOARD_GW1NS_4C"],
-        FLASH_SIZE=gw1ns.FLASH_BYTES,
-        RAM_SIZE=gw1ns.RAM_BYTES,
-        STACK_SIZE=_GW1NS_STACK_BYTES,
+        flash_size=gw1ns.FLASH_BYTES,
+        ram_size=gw1ns.RAM_BYTES,
+        stack_size=_GW1NS_STACK_BYTES,
     )
 
 

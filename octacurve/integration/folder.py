@@ -5,9 +5,10 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from octacurve.rtl.commands.compiler import compile_commands
 from octacurve.rtl.control.crossing import crossing_constraints
 from octacurve.spec import regmap
-from octacurve.spec.commands import NAMES_FOR_25519
+from octacurve.spec.commands import NAMES_FOR_25519, Command
 from octacurve.spec.curves import CURVE25519, MOTE_CURVES
 from octacurve.spec.reset_values import reset_value
 
@@ -30,6 +31,7 @@ _CROSSING_SUFFIXES = ("_crossing.sdc", "_crossing.xdc")
 
 def design_files(design: Design, base_address: int) -> dict[str, str]:
     curve, with_hash = design.build.curve, design.build.with_hash
+    answers, microcode = known_answers(design.build), compile_commands(design.build)
     values = {
         "design": design,
         "name": design.name,
@@ -43,7 +45,8 @@ def design_files(design: Design, base_address: int) -> dict[str, str]:
         "crossing_constraints": crossing_constraints,
         "reset_value": reset_value,
         "mhz": _CLOCK_MHZ,
-        "known_answers": known_answers(design.build),
+        "known_answers": answers,
+        "longest_cycles": 2 * max(microcode.cycles(Command(each.command)) for each in answers),
     }
     return {
         f"{design.name}.v": design.verilog,

@@ -90,7 +90,8 @@ def known_answers(build: Build) -> list[KnownAnswer]:
     """The quickest comes first."""
     curve = build.curve
     plain = _from_the_rfcs(curve) if curve.name in _PUBLISHED else _from_the_reference(curve)
-    return [*_of_the_hash_option(), *plain] if build.with_hash else plain
+    every = [*_of_the_hash_option(), *plain] if build.with_hash else plain
+    return [each for each in every if each.command in build.commands]
 
 
 def _of_the_hash_option() -> list[KnownAnswer]:

@@ -6,7 +6,7 @@ from functools import partial
 from octacurve.spec.build import Build
 from octacurve.spec.commands import Command
 from octacurve.spec.curves import CURVES
-from octacurve.spec.regmap import MAP_BYTES, WORD_BITS, BitField, Code, Feature, Register
+from octacurve.spec.regmap import MAP_BYTES, WORD_BITS, BitField, Code, Feature, Register, Subset
 from octacurve.tools.markdown import table
 
 _INTRODUCTION = f"""\
@@ -127,7 +127,7 @@ def register_page(builds: Sequence[Build] = _EVERY_BUILD) -> str:
         ),
     )
     sections = [block for register in registers for block in _section(register)]
-    signs = any(each.has(Feature.EDWARDS) for each in builds)
+    signs = any(Command.VERIFY in each.commands for each in builds)
     overview = [_INTRODUCTION, *[_OPTION] * with_hash, summary, _CURVES, by_curve]
     guide = [_DRIVING, *[_SIGNATURES] * signs, *[_HASH_OPTION] * with_hash]
     return "\n\n".join([*overview, *guide, *sections]) + "\n"
@@ -144,7 +144,7 @@ def _words(register: Register, builds: Sequence[Build]) -> str:
 
 def _commands(build: Build) -> str:
     commands = build.commands
-    if build.has(Feature.EDWARDS):
+    if build.has(Feature.EDWARDS) and build.subset is Subset.ALL:
         return "All" if build.with_hash else f"Those without{_MARK}"
     return ", ".join(f"`{each.name}`" for each in commands)
 

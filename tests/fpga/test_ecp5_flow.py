@@ -2,6 +2,7 @@ import pytest
 
 from octacurve.fpga import ecp5
 from octacurve.fpga.area import ECP5
+from octacurve.fpga.nextpnr import DoesNotFitError
 
 pytestmark = pytest.mark.full
 
@@ -41,5 +42,5 @@ def test_a_design_that_is_too_big_is_told_what_it_lacks(tmp_path):
                 assign p[32 * i +: 32] = a[16 * i +: 16] * b[16 * i +: 16];
         endmodule""",
     )
-    with pytest.raises(ecp5.DoesNotFitError, match="30 MULT18X18D of 28"):
+    with pytest.raises(DoesNotFitError, match="30 MULT18X18D of 28"):
         ecp5.place_and_route(netlist, DEVICE)

@@ -20,6 +20,8 @@ CORES = {
     "octacurve": ["--base-address", "0x80001000"],
     "twin": ["--name", "twin", "--bus", "axi4-lite", "--profile", "compact", "--core-clock"],
     "small_one": ["--name", "small_one", "--bus", "apb", "--profile", "compact"],
+    "for_arm": ["--name", "for_arm", "--bus", "ahb-lite", "--profile", "compact"],
+    "for_intel": ["--name", "for_intel", "--bus", "avalon", "--profile", "compact"],
 }
 assert len(CORES) == len(BUSES)
 

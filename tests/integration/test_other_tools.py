@@ -21,6 +21,9 @@ OTHERS = [
     "--profile compact --bus axi4-lite --core-clock",
     "--profile compact --family ecp5 --curve 448 --bus axi4-lite",
     "--profile compact --curve mote159",
+    "--profile compact --family ice40 --bus avalon",
+    "--profile compact --family gowin --bus ahb-lite --hash --commands verify",
+    "--profile tiny --family asic --hash --core-clock",
 ]
 each_core = pytest.mark.parametrize(
     "options", [QUICK, *(pytest.param(each, marks=full) for each in OTHERS)]
@@ -65,8 +68,8 @@ def test_icarus_passes_the_bench(generated, tmp_path, options, standard):
 
 
 @full
-@pytest.mark.parametrize("options", [each for each in (QUICK, *OTHERS) if "ecp5" in each])
-def test_verilator_passes_the_whole_bench_on_the_ecp5s_rams(generated, tmp_path, options):
+@pytest.mark.parametrize("options", [each for each in (QUICK, *OTHERS) if "family" in each])
+def test_verilator_passes_the_whole_bench_on_a_familys_rams(generated, tmp_path, options):
     sources = [generated(options) / name for name in ("octacurve_tb.v", "octacurve.v")]
     run_tool("verilator", "--binary", "--top-module", "octacurve_tb", *sources, cwd=tmp_path)
     assert "PASS" in run_program(tmp_path / "obj_dir/Voctacurve_tb", "+verilator+rand+reset+2")

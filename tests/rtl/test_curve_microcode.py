@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from builds import PROTECTED
+from builds import PROTECTED, SERIAL_PROFILES
 
 from octacurve.errors import UserError
 from octacurve.rtl.commands.compiler import compile_commands
@@ -37,7 +37,7 @@ def encoded(point):
 @pytest.mark.parametrize("curve", [name for name in CURVES if name != "25519"])
 def test_exchange_agrees_with_the_reference(build, curve):
     """Operands fill their words, so every bit that must be ignored is tried."""
-    if PROFILES[build].is_wide and curve not in ref.EDWARDS:
+    if build not in SERIAL_PROFILES and curve not in ref.EDWARDS:
         with pytest.raises(UserError, match=f"{curve} has no {build} core"):
             Build.named(build, curve)
         return

@@ -18,6 +18,7 @@ from octacurve.spec.regmap import POINT, SCALAR, SIGNATURE_R, SIGNATURE_S, Outco
 
 # The most that each may take, in cycles.
 BARS = {
+    "tiny": {Exchange: 1_100_000, Public: 400_000, Sign: 400_000, Verify: 1_250_000},
     "fast": {Exchange: 48_000, Public: 16_000, Sign: 16_000, Verify: 62_000},
     "turbo": {Exchange: 18_000, Public: 8_000, Sign: 8_000, Verify: 28_000},
     "compact": {
@@ -27,7 +28,7 @@ BARS = {
         Verify: 320_000,
     },
 }
-X448_BARS = {"turbo": 180_000, "fast": 180_000, "compact": 780_000}
+X448_BARS = {"turbo": 180_000, "fast": 180_000, "compact": 780_000, "tiny": 5_600_000}
 
 
 def case(*values, quick):
@@ -66,7 +67,13 @@ QUICK_ON_448 = [cases.exchange_unreduced_u, cases.verify_stray_bits]
 @pytest.mark.parametrize(
     ("build", "curve", "family"),
     [
-        case(p, c, f, quick=c == "25519" or ((p, c) == ("fast", "448") and f in QUICK_ON_448))
+        case(
+            p,
+            c,
+            f,
+            quick=(c == "25519" and p != "tiny")
+            or ((p, c) == ("fast", "448") and f in QUICK_ON_448),
+        )
         for p in PROFILES
         for c, families in cases.FAMILIES.items()
         for f in families
@@ -111,7 +118,7 @@ def test_x25519_iterated(build):
 
 @pytest.fixture(
     scope="module",
-    params=[case((p, c), quick=c == "25519") for p in PROFILES for c in EDWARDS],
+    params=[case((p, c), quick=c == "25519" and p != "tiny") for p in PROFILES for c in EDWARDS],
     ids="-".join,
 )
 def build(request):

@@ -7,7 +7,7 @@ from octacurve.spec.commands import Command
 from octacurve.spec.regmap import REGISTERS, Feature
 
 EVERY_BUILD = {build.label: build for build in every_curve_and_profile()}
-SERIAL_PROFILES = [name for name, profile in PROFILES.items() if not profile.is_wide]
+SERIAL_PROFILES = ["fast", "compact"]  # those that `--digits` runs between
 HASH_BUILDS = {build.label: build for build in (Build.named(p, with_hash=True) for p in PROFILES)}
 COMMANDS, PROTECTED = Build().commands, Build().twins  # without the hash option
 HASH_COMMANDS = [command for command in Command if command not in COMMANDS]

@@ -11,6 +11,7 @@ from itertools import count, product
 from operator import and_
 from typing import NamedTuple
 
+from operand_timing import operand_words
 from word_algebra import (
     ONE,
     Decider,
@@ -20,13 +21,14 @@ from word_algebra import (
     choice,
     expand,
     may_be_nonzero,
+    stays_below,
     sum_bits,
     value_of,
 )
 from word_netlist import GATES
 
 from octacurve.rtl.lib.unit import ANNOUNCE_LEAD
-from octacurve.spec.multiplier_plan import SMALL_BITS, X_DELAY
+from octacurve.spec.multiplier_plan import SMALL_BITS
 
 BANK_REGISTERS = ("bank", "write_bank")  # all that a product inherits from those before it
 
@@ -50,7 +52,7 @@ def prove_products(netlist, graph, plan, *, short):
     """Raise NotProvedError unless every product of this length is right and weakly reduced."""
     lanes, nets = graph.lanes, netlist.nets
     firsts = []
-    inherited = () if plan.element.words == 1 else BANK_REGISTERS
+    inherited = [name for name in BANK_REGISTERS if name in nets]
     for banks in product((0, 1), repeat=len(inherited)):
         values = zip(("start", "mode", *inherited), (1, short, *banks), strict=True)
         firsts.append(reduce(and_, (_lanes_where(lanes, nets[n][0], v) for n, v in values)))
@@ -79,13 +81,14 @@ class SymbolicProduct:
         self._y.append(Word(element.limit - 1 >> element.top_word_shift))
         self._tag = Word((1 << len(nets["tag"])) - 1).bits(len(nets["tag"]))
         self._inputs = {(net, 0): bit for net, bit in zip(nets["tag"], self._tag, strict=True)}
-        x_delay = 0 if element.words == 1 else X_DELAY
-        for time, y in enumerate(self._y):
-            for index, bit in enumerate(y.bits(width)):
-                weight = 1 << time * width + index
-                x_bit = Decider(weight) if weight < self._x_limit else 0
-                self._inputs[nets["b"][index], time + x_delay] = x_bit
+        for time, word in operand_words(plan, "a", short=short).items():
+            for index, bit in enumerate(self._y[word].bits(width)):
                 self._inputs[nets["a"][index], time] = bit
+        for time, word in operand_words(plan, "b", short=short).items():
+            for index in range(width):
+                weight = 1 << word * width + index
+                x_bit = Decider(weight) if weight < self._x_limit else 0
+                self._inputs[nets["b"][index], time] = x_bit
 
         # The weight of each Decider in X and in Y. The first column has no pending carry.
         self._edges = plan.edges if element.words == 1 else ()
@@ -118,6 +121,7 @@ class SymbolicProduct:
             word = self._number(part, self._latency + delay, Case())
             accumulate(error, word.form, 1 << shift)
             maximum += word.maximum << shift
+        is_reduced = maximum < element.limit or stays_below(error, element.limit)
         y = {(0, word, 0): 1 << n * element.word_bits for n, word in enumerate(self._y)}
         y |= {(mask, ONE, 0): weight for mask, weight in self._y_weights.items()}
         for mask, weight in self._x_weights.items():
@@ -126,7 +130,7 @@ class SymbolicProduct:
         for (_, word, shift), factor in expand(error, self._is_possible).items():
             if factor % element.field.p and may_be_nonzero(word, shift, self._is_possible):
                 raise NotProvedError("the product differs from X * Y mod p")
-        if maximum >= element.limit:
+        if not is_reduced:
             raise NotProvedError("the product may reach the limit")
 
     def _number(self, nets, time, case):

@@ -27,10 +27,12 @@ from symbolic_product import NotProvedError, prove_products
 from word_netlist import WordNetlist
 
 from octacurve.rtl.engine.units import multiplier_of
+from octacurve.rtl.lib.ram import mapped_for
 from octacurve.rtl.machine import Machine
 from octacurve.rtl.microcode.hazards import Hazards
 from octacurve.rtl.modmul.fold import Fold
 from octacurve.rtl.modmul.multiplier import Multiplier
+from octacurve.rtl.modmul.narrow import NarrowMultiplier
 from octacurve.rtl.modmul.skewed import Skew
 from octacurve.rtl.modmul.table import Table
 from octacurve.rtl.modmul.wide import WideMultiplier
@@ -85,7 +87,7 @@ def elaborate(plan, folder):
     return netlist, ControlGraph(netlist, plan, settling=Hazards(Machine(plan)).horizon)
 
 
-@pytest.mark.parametrize("build", builds(quick=["fast"]))
+@pytest.mark.parametrize("build", builds(quick=["fast", "tiny"]))
 def test_every_product_is_right(build, tmp_path):
     plan = build.plan
     assert plan.element.field.p == MONTGOMERY[build.curve.name].p
@@ -93,6 +95,34 @@ def test_every_product_is_right(build, tmp_path):
     prove_products(netlist, graph, plan, short=False)
     if not build.profile.is_wide:  # which takes no notice of the mode
         prove_products(netlist, graph, plan, short=True)
+
+
+@pytest.mark.parametrize("build", builds(["compact", "fast", "compact-448", "fast-mote159"]))
+def test_so_is_every_product_without_lut_ram(build, tmp_path):
+    with mapped_for("ice40"):
+        netlist, graph = elaborate(build.plan, tmp_path)
+    assert "bank" not in netlist.nets
+    for short in (False, True):
+        prove_products(netlist, graph, build.plan, short=short)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("fault", "complaint"),
+    [
+        (Fault(NarrowMultiplier._carry, "maximum.bit_length()", "maximum.bit_length() - 1"), WRONG),
+        (Fault(NarrowMultiplier._feed_digits, "Mux(fine[-1], 0,", "Mux(0, 0,"), WRONG),
+        (Fault(NarrowMultiplier._fold, "folded[plan.word_bits]))", "0))"), WRONG),
+        (Fault(NarrowMultiplier._carry, "Mux(turns[", "Mux(passed["), "unknown bit"),
+    ],
+    ids=["overflow one bit short", "bits above X", "a fold's carry", "the last product's carry"],
+)
+def test_a_broken_narrow_multiplier_is_refused(fault, complaint, tmp_path, plant):
+    plant(fault)
+    plan = Build.named("tiny").plan
+    netlist, graph = elaborate(plan, tmp_path)
+    with pytest.raises(NotProvedError, match=complaint):
+        prove_products(netlist, graph, plan, short=False)
 
 
 @pytest.mark.full

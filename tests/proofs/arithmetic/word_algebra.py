@@ -113,6 +113,34 @@ def expand(form, is_possible):
     return rest
 
 
+def stays_below(form, limit):
+    """Whether that follows once the latest sums are replaced by their operands, so that the carries
+    between them cancel. It gives up where a Decider comes in."""
+    by_word = defaultdict(lambda: defaultdict(int))
+
+    def add(form, scale):
+        for (monomial, word, shift), factor in form.items():
+            by_word[word][shift] += scale * factor
+            if monomial and factor:
+                return False
+        return True
+
+    def most(word, factors):
+        if word is ONE:
+            return factors[0]
+        bits = range(word.maximum.bit_length())
+        return sum(
+            max(sum(f << bit - s for s, f in factors.items() if s <= bit), 0) for bit in bits
+        )
+
+    is_plain = add(form, 1)
+    while is_plain and sum(most(*each) for each in by_word.items()) >= limit:
+        sums = [word for word, factors in by_word.items() if word.form and factors.get(0)]
+        latest = max(sums, key=lambda word: word.age, default=None)
+        is_plain = latest is not None and add(latest.form, by_word[latest].pop(0))
+    return is_plain
+
+
 def may_be_nonzero(word, shift, is_possible):
     """Whether floor(word / 2^shift) can exceed zero, by a closer look than `word.maximum` takes.
 

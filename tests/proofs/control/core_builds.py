@@ -155,7 +155,8 @@ SIGNER_BUILDS = [
     *(CheckedBuild(Build.named(name, with_hash=True)) for name in ("fast", "turbo")),
 ]
 REAL = [
-    *(CheckedBuild(EVERY_BUILD[label]) for label in (*SAMPLE, "turbo", "turbo-448")),
+    *(CheckedBuild(EVERY_BUILD[label]) for label in (*SAMPLE, "turbo", "turbo-448", "tiny")),
+    CheckedBuild(Build.named("tiny", commands="exchange")),
     *(CheckedBuild(build.but(core_clock=True)) for build in map(PLAIN_BUILDS.get, SERIAL_PROFILES)),
 ]
 BUILDS = [PLANTED, *(pytest.param(build, marks=pytest.mark.full) for build in REAL)]

@@ -46,9 +46,10 @@ class Paths(NamedTuple):
 
 def decode(microcode: Microcode) -> list[Step]:
     words = map(microcode.layout.from_bits, microcode.words())
-    registers = microcode.machine.registers
+    registers, lengths = microcode.machine.registers, microcode.machine.lengths
     return [
-        Step(_opcode(w), w.a * registers + w.destination, w.b, w.indexed, w.wait + 1) for w in words
+        Step(_opcode(w), w.a * registers + w.destination, w.b, w.indexed, lengths[w.wait])
+        for w in words
     ]
 
 

@@ -11,11 +11,13 @@ from amaranth.back import verilog
 from planting import Fault, planted
 from symbiyosys import COVER, INDUCTION, failures
 
+from octacurve.rtl.bus.ahb_lite import AhbLite
 from octacurve.rtl.bus.apb import Apb
+from octacurve.rtl.bus.avalon import Avalon
 from octacurve.rtl.bus.axi4lite import Axi4Lite
 from octacurve.rtl.bus.wishbone import Wishbone
 
-ADAPTORS = [Wishbone, Axi4Lite, Apb]
+ADAPTORS = [Wishbone, Axi4Lite, Apb, AhbLite, Avalon]
 
 
 def check(folder, kind, method):
@@ -94,6 +96,12 @@ def fault(kind, name, old, new, caught_by, marks=pytest.mark.full):
             "rests",
         ),
         fault(Apb, "ignores_strobes", "self.s_apb_pstrb", "self.s_apb_pstrb | 1", "whole_words"),
+        fault(AhbLite, "ignores_hready", " & self.s_ahb_hready &", " &", "one_wait_state"),
+        fault(AhbLite, "brief_error", "refuses | refused", "refuses", "fails_only_partial_writes"),
+        fault(Avalon, "never_waits", "waitrequest.eq(writes)", "waitrequest.eq(0)", "rests"),
+        fault(
+            Avalon, "answers_twice", "valid.eq(reads)", "valid.eq(self.avs_read)", "one_word_a_read"
+        ),
     ],
 )
 def test_a_planted_fault_is_refuted(tmp_path, kind, plant, caught_by):

@@ -20,7 +20,9 @@ from core_builds import BUILDS, PLANTED, PLANTED_MOTE
 from leaks import PUBLIC_BY_DESIGN, SECRETS, circuit_of, control_leaks, read_leaks, write_leaks
 from secret_flow import Circuit
 
+from octacurve.rtl.bus.ahb_lite import AhbLite
 from octacurve.rtl.bus.apb import Apb
+from octacurve.rtl.bus.avalon import Avalon
 from octacurve.rtl.bus.axi4lite import Axi4Lite
 from octacurve.rtl.bus.wishbone import Wishbone
 from octacurve.spec import regmap
@@ -49,6 +51,8 @@ def test_a_secret_on_the_bus_goes_only_to_the_mailbox(build):
         (Wishbone, ["wb_dat_i", "wb_dat_o"]),
         (Axi4Lite, ["s_axi_wdata", "s_axi_rdata"]),
         (Apb, ["s_apb_pwdata", "s_apb_prdata"]),
+        (AhbLite, ["s_ahb_hwdata", "s_ahb_hrdata"]),
+        (Avalon, ["avs_writedata", "avs_readdata"]),
     ],
 )
 @pytest.mark.full

@@ -43,6 +43,7 @@ full = pytest.mark.full
 COMPACT = PLAIN_BUILDS["compact"]
 LONGEST_COMMAND = {"fast": 160_000, "compact": 550_000, "turbo": 60_000}  # cycles of the engine
 LONGEST_COMMAND |= {"fast-448": 410_000, "compact-448": 1_600_000, "turbo-448": 180_000}
+LONGEST_COMMAND |= {"tiny": 2_200_000, "tiny-448": 12_000_000}
 # The control sees only the curve: the mailbox's size, and which commands there are.
 CONTROLS = ("compact", "compact-448", "compact-mote223")
 
@@ -81,7 +82,10 @@ def test_a_broken_table_is_refused(opcode, change, complaint):
 
 def check_sequencer(folder, build, method=INDUCTION):
     microcode = compile_commands(build)
-    layout = microcode.layout
+    layout, waits = microcode.layout, microcode.machine.lengths
+    waits = [length - 1 for length in waits[: 1 << layout["wait"].width]]
+    timer_bits = max(waits).bit_length()
+    table = sum(wait << n * timer_bits for n, wait in enumerate(waits))
     return failures(
         folder,
         verilog.convert(Sequencer(microcode), name="dut", emit_src=False),
@@ -94,6 +98,8 @@ def check_sequencer(folder, build, method=INDUCTION):
         STACK_DEPTH=microcode.stack_depth,
         FETCH_CYCLES=microcode.machine.fetch_cycles,
         **({"PREFETCHES": 1} if microcode.machine.is_wide else {}),
+        TIMER_BITS=timer_bits,
+        **({"WAITS": f"{len(waits) * timer_bits}'d{table}"} if microcode.machine.is_narrow else {}),
         TARGET_AT=layout["destination"].offset,
         NUMBER_AT=layout["b"].offset,
         COUNTED_AT=layout["indexed"].offset,
@@ -104,7 +110,7 @@ def check_sequencer(folder, build, method=INDUCTION):
 
 
 @full
-@pytest.mark.parametrize("build", builds([*SAMPLE, "compact-hash", "turbo"]))
+@pytest.mark.parametrize("build", builds([*SAMPLE, "compact-hash", "turbo", "tiny"]))
 def test_the_sequencer_follows_any_table(tmp_path, build):
     assert check_sequencer(tmp_path, build) == set()
 

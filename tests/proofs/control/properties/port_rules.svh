@@ -1,5 +1,5 @@
 // What every adaptor owes the register port. The bus's properties say what the master asks for.
-module port_rules (
+module port_rules #(parameter HAS_STROBES = 1) (
     input clk, rst,
     // A write is on the bus from its first cycle to the one in which it is `write_taken`, or
     // until it is `withdrawn`.
@@ -33,7 +33,7 @@ module port_rules (
   always @* if (!rst) begin
     second_write: cover (wrote && port__write);
     partial_write: cover (wrote && port__partial_write);
-    empty_write: cover (write_taken && strobes == 0);
+    empty_write: cover (write_taken && strobes == 0 || !HAS_STROBES);
     read_after_write: cover (wrote && sampling);
   end
 endmodule

@@ -5,12 +5,20 @@ module sequencer (input clk, rst, digit_is_zero, input [4:0] entry);
   wire [`COUNTER_BITS-1:0] counter;
   dut dut (.clk, .rst, .entry, .digit_is_zero, .issue, .instruction, .counter, .finished);
   (* hierconn *) wire \dut.skips ;
-  (* hierconn *) wire [`WORD_BITS-`WAIT_AT-1:0] \dut.timer ;
+  (* hierconn *) wire [`TIMER_BITS-1:0] \dut.timer ;
   (* hierconn *) wire [`ADDRESS_BITS-1:0] \dut.address , \dut.stack0 , \dut.stack1 ;
   (* hierconn *) wire [`WORD_BITS-1:0] \dut.port__data ;
 
+  function [`TIMER_BITS-1:0] wait_of(input [`WORD_BITS-1:0] word);
+`ifdef WAITS
+    wait_of = `WAITS >> `TIMER_BITS * word[`WORD_BITS-1:`WAIT_AT];
+`else
+    wait_of = word[`WORD_BITS-1:`WAIT_AT];
+`endif
+  endfunction
+
   function lasts(input [`WORD_BITS-1:0] word);
-    lasts = word[`WORD_BITS-1:`WAIT_AT] >= `FETCH_CYCLES - 1;
+    lasts = wait_of(word) >= `FETCH_CYCLES - 1;
 `ifdef PREFETCHES
     lasts = lasts || !(&word[3:0]);  // only a word that steers need wait
 `endif
@@ -44,7 +52,7 @@ module sequencer (input clk, rst, digit_is_zero, input [4:0] entry);
   reg [`ADDRESS_BITS*`STACK_DEPTH-1:0] stack;
   reg [`COUNTER_BITS-1:0] count;
   reg [2:0] depth;
-  reg [`WORD_BITS-`WAIT_AT:0] until_issue;
+  reg [`TIMER_BITS:0] until_issue;
   wire jumps = leaps || opcode == `LOOP && count != 0 || opcode == `SKIP && digit_is_zero;
   wire [`ADDRESS_BITS-1:0] next = place + 1'b1;
   always @(posedge clk) begin
@@ -53,7 +61,7 @@ module sequencer (input clk, rst, digit_is_zero, input [4:0] entry);
     if (!ended) until_issue <= until_issue - 1'b1;
     if (!begun) place <= entry;
     if (issue) begin
-      until_issue <= instruction[`WORD_BITS-1:`WAIT_AT];
+      until_issue <= wait_of(instruction);
       place <= jumps ? target : next;
       if (leaps && instruction[`COUNTED_AT]) count <= number;
       case (opcode)

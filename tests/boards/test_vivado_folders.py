@@ -1,4 +1,4 @@
-"""The folder that `octacurve build` writes for a Zynq, checked as far as Vivado is not needed."""
+"""The folders that `octacurve build` writes for Vivado, checked as far as that is not needed."""
 
 import json
 import math
@@ -7,7 +7,7 @@ import re
 import subprocess
 
 import pytest
-from litex_boards.platforms import digilent_arty_z7, tul_pynq_z2
+from litex_boards.platforms import digilent_arty, digilent_arty_z7, tul_pynq_z2
 
 from octacurve.boards.catalogue import BOARDS
 from octacurve.cli.main import run_command
@@ -20,7 +20,8 @@ FIRMWARE = "octacurve-12ns.bin"
 VIVADO = """
 foreach name {read_verilog read_xdc synth_design opt_design place_design phys_opt_design
         route_design report_utilization write_bitstream get_timing_paths
-        write_cfgmem set_input_jitter set_property set_false_path create_clock get_ports get_pins} {
+        write_cfgmem set_input_jitter set_property set_false_path create_clock get_ports get_pins
+        get_cells set_max_delay} {
     proc $name args "puts \\"$name \\[join \\$args\\]\\"; return \\[lindex \\$args 0\\]"
 }
 proc report_timing_summary args {
@@ -90,6 +91,35 @@ def test_the_scripts_sources_elaborate_and_have_all_that_is_constrained(folder):
 
     lines = top["cells"]["ps7"]["connections"]["IRQF2P"]
     assert lines == ["0", *top["cells"]["core"]["connections"]["irq"], *["0"] * 18]
+
+
+def test_so_do_those_of_an_artix(tmp_path):
+    options = ["--board", "arty-a7", "--profile", "compact", "--core-mhz", "143"]
+    assert run_command(["build", *options, "-o", str(tmp_path)]) == 0
+    steps, error = run_tcl(tmp_path / "vivado.tcl")
+    assert (steps[-1], error) == ("write_bitstream -force octacurve.bit", "")
+    assert f"synth_design -top soc -part {digilent_arty.Platform().device}" in steps
+    assert any(re.fullmatch(r"set_max_delay -datapath_only -from .* 20.000", s) for s in steps)
+    assert run_tcl(tmp_path / "vivado.tcl", failing="-setup")[1]
+
+    (read_sources,) = (step for step in steps if step.startswith("read_verilog"))
+    script = (
+        f"read_verilog -lib +/xilinx/cells_sim.v +/xilinx/cells_xtra.v; {read_sources};"
+        " hierarchy -check -purge_lib -top soc; proc; write_json top.json"
+    )
+    run_tool("yosys", "-q", "-p", script, cwd=tmp_path)
+    top = json.loads((tmp_path / "top.json").read_text())["modules"]["soc"]
+    steps, error = run_tcl(tmp_path / "octacurve.xdc")
+    assert not error
+    assert {step.split()[1] for step in steps if step.startswith("get_ports")} == set(top["ports"])
+    for mark in re.findall(r"(\w+) == TRUE", "\n".join(steps)):
+        assert f'{mark} = "true"' in (tmp_path / "soc.v").read_text()
+    assert "octa_crossing_" in (tmp_path / "octacurve_core.v").read_text()
+
+    (pll,) = (cell["parameters"] for cell in top["cells"].values() if cell["type"] == "PLLE2_ADV")
+    vco_mhz = 100 * int(pll["CLKFBOUT_MULT"], 2) / int(pll["DIVCLK_DIVIDE"], 2)
+    assert 800 <= vco_mhz <= 1600  # DS181, for speed grade -1
+    assert [vco_mhz / int(pll[f"CLKOUT{n}_DIVIDE"], 2) for n in (0, 1)] == [50, 1000 / 7]
 
 
 @pytest.mark.parametrize("check", ["-setup", "-hold"])
