@@ -28,7 +28,8 @@ def build_model(top, generate, key=(), optimisation="-O2"):
 
 
 def core_model(build, bus="wishbone", core_clock=False):
-    top = f"bench_{build.label}_{bus}{'_two_clocks' * core_clock}".replace("-", "_")
+    family = f"_{build.family}" * (build.family != "generic")
+    top = f"bench_{build.label}_{bus}{family}{'_two_clocks' * core_clock}".replace("-", "_")
     return build_model(
         top, lambda: generate_verilog(build.but(bus=bus, core_clock=core_clock), top)
     )

@@ -69,6 +69,12 @@ def test_core(tmp_path, build):
     run_bench(core_model(build), benches, tmp_path, build_label=build.label)
 
 
+@pytest.mark.full
+def test_a_core_without_lut_ram(tmp_path):
+    model = core_model(PLAIN_BUILDS["compact"].but(family="ice40"))
+    run_bench(model, ["bench_core", "bench_edwards"], tmp_path)
+
+
 @pytest.mark.parametrize(
     "core_period",
     [314, 3926, *(pytest.param(period, marks=pytest.mark.full) for period in (62, 998, 1618))],

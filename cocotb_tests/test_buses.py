@@ -23,8 +23,15 @@ def test_bus(tmp_path, bus, build):
     run_bench(core_model(build, bus), "bench_bus", tmp_path, build_label=build.label, bus=bus)
 
 
-def test_axi4_lite_channels(tmp_path):
-    run_bench(core_model(PROFILE, "axi4-lite"), "bench_axi4lite", tmp_path)
+@pytest.mark.full
+@pytest.mark.parametrize("bus", BUSES)
+def test_bus_with_a_late_result(tmp_path, bus):
+    run_bench(core_model(PROFILE.but(family="ice40"), bus), "bench_bus", tmp_path, bus=bus)
+
+
+@pytest.mark.parametrize("family", ["generic", pytest.param("ice40", marks=pytest.mark.full)])
+def test_axi4_lite_channels(tmp_path, family):
+    run_bench(core_model(PROFILE.but(family=family), "axi4-lite"), "bench_axi4lite", tmp_path)
 
 
 @pytest.mark.full

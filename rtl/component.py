@@ -8,12 +8,14 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import Member, Out
 
 from octacurve.spec.build import LITEX_BUS, Build
+from octacurve.spec.regmap import WORD_BITS
 
 from .bus.ahb_lite import AhbLite
 from .bus.apb import Apb
 from .bus.avalon import Avalon
 from .bus.axi4lite import Axi4Lite
 from .bus.native import Native
+from .bus.port import with_late_result
 from .bus.wishbone import Wishbone
 from .core import Core
 from .lib.asic_memories import AsicMemories
@@ -35,6 +37,8 @@ def ports_of(build: Build) -> dict[str, Member]:
     members = {"irq": Out(1)}
     if build.with_hash:
         members |= {f"key_{name}": member for name, member in KeyPort.flip().members.items()}
+    if build.has_late_result and build.bus == LITEX_BUS:  # whose register is in the CSR bank
+        members |= {"late_was_addressed": Out(1), "late_word": Out(WORD_BITS)}
     bus = _ADAPTORS[build.bus].__annotations__
     return {name: member for name, member in bus.items() if name != "port"} | members
 
@@ -53,11 +57,16 @@ class Peripheral(wiring.Component):
             m.submodules.core = Fragment.get(core, platform)
         m.submodules.bus = adaptor = _ADAPTORS[self._build.bus]()
         wiring.connect(m, adaptor.port, core.port)
+        joins_late_result = self._build.has_late_result and self._build.bus != LITEX_BUS
         for name, member in self.signature.members.items():
-            if name.startswith("key_"):
-                inner = getattr(core.key, name.removeprefix("key_"))
+            prefix, _, rest = name.partition("_")
+            if prefix in ("key", "late"):
+                inner = getattr(getattr(core, prefix), rest)
             else:
                 inner = core.irq if name == "irq" else getattr(adaptor, name)
+            if joins_late_result and member == Out(WORD_BITS):  # the bus's read data
+                inner = with_late_result(inner, core.late)
+                m.d.comb += core.late.holds.eq(getattr(adaptor, "holds_answer", 0))
             outer = getattr(self, name)
             m.d.comb += outer.eq(inner) if member.flow == Out else inner.eq(outer)
         return m

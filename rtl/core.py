@@ -7,21 +7,25 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from octacurve.spec.build import Build
+from octacurve.spec.regmap import RESULT
 
-from .bus.port import RegisterPort
+from .bus.port import LateResult, RegisterPort, selects
 from .control.decoder import Decoder
 from .control.worker import Worker
+from .lib.pipeline import register
 from .signer.slots import KeyPort
 from .signer.unit import Signer
 
 
 class Core(wiring.Component):
-    """The engine is in `domain`, and all else in `sync`. The hash option adds the port `key`."""
+    """The engine is in `domain`, and all else in `sync`. The hash option adds the port `key`, and a
+    late result the port `late`."""
 
     def __init__(self, build: Build, domain: str = "sync") -> None:
         self._build, self._domain = build, domain
         key_port = {"key": In(KeyPort)} if build.with_hash else {}
-        super().__init__({"port": In(RegisterPort), "irq": Out(1)} | key_port)
+        late = {"late": In(LateResult)} if build.has_late_result else {}
+        super().__init__({"port": In(RegisterPort), "irq": Out(1)} | key_port | late)
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
@@ -33,8 +37,15 @@ class Core(wiring.Component):
         m.d.comb += [
             self.irq.eq(decoder.irq),
             worker.result_address.eq(self.port.address),
-            decoder.result.eq(worker.result),
+            decoder.result.eq(1 if self._build.has_late_result else worker.result),
         ]
+        if self._build.has_late_result:
+            addressed = selects(self.port.address, self._build.sized(RESULT))
+            m.d.comb += [
+                worker.result_enable.eq(~self.late.holds),
+                self.late.was_addressed.eq(register(m, addressed, "late", enable=~self.late.holds)),
+                self.late.word.eq(worker.result),
+            ]
         if self._build.with_hash:
             m.submodules.signer = signer = Signer()
             wiring.connect(m, worker.signer, signer.life)

@@ -12,7 +12,7 @@ from litex.build.lattice.icestorm import LatticeIceStormToolchain
 from litex.build.lattice.trellis import LatticeTrellisToolchain
 from litex.build.xilinx.vivado import XilinxVivadoToolchain
 from litex.soc.integration.soc import SoC
-from migen import ClockSignal, Instance, Record, ResetSignal, Signal
+from migen import ClockSignal, If, Instance, Record, ResetSignal, Signal
 
 from octacurve.firmware.generate.library import write_driver
 from octacurve.rtl.control.crossing import crossing_constraints
@@ -143,6 +143,11 @@ class _Peripheral(RegisterWindow):
         for pin, member in KeyPort.members.items() if build.with_hash else ():
             direction = "i" if member.flow == Out else "o"  # the signature is the key source's
             ports[f"{direction}_key_{pin}"] = getattr(self.key_port, pin)
+        if build.has_late_result:  # as `with_late_result` has it, after the bank's register
+            was_addressed, word = Signal(), Signal(WORD_BITS)
+            ports |= {"o_late_was_addressed": was_addressed, "o_late_word": word}
+            answers = [master.dat_r.eq(word) for master in soc.csr.masters.values()]
+            soc.csr_interconnect.comb += If(was_addressed & bus.dat_r[0], *answers)
         self.specials += Instance(module, **ports)
 
         gateware = Path(soc.platform.output_dir or "build", "gateware")

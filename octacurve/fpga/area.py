@@ -87,4 +87,5 @@ GOWIN = Family(
         "MULT*": Area(dsps=1),
         "MUX2_LUT? GND VCC IBUF OBUF $scopeinfo": Area(),
     },
+    mapping="gowin",
 )

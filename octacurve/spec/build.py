@@ -153,6 +153,11 @@ class Build:
         """Public keys then come from it too, which saves the comb and half the registers."""
         return self.subset is Subset.EXCHANGE and not self.with_hash
 
+    @property
+    def has_late_result(self) -> bool:
+        """Its result is then in block RAM. In flip-flops it would take 400 of an iCE40's cells."""
+        return self.family == "ice40" and not self.with_hash  # the signer reads it too
+
     def has(self, feature: Feature) -> bool:
         return {
             Feature.EXCHANGE: True,

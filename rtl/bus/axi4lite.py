@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth.hdl import Module, Mux, Signal
+from amaranth.hdl import Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -41,6 +41,11 @@ class Axi4Lite(wiring.Component):
     s_axi_rvalid: Out(1)
     s_axi_rready: In(1)
     port: Out(RegisterPort)
+
+    @property
+    def holds_answer(self) -> Value:
+        """The other adaptors show a word for just one cycle."""
+        return Value.cast(self.s_axi_rvalid)
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()

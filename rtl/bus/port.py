@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth.hdl import Value
+from amaranth.hdl import Mux, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
@@ -19,6 +19,22 @@ RegisterPort = wiring.Signature(
         "read_data": In(WORD_BITS),  # follows `address` at once; a read has no side effect
     }
 )
+
+
+# Block RAM can't answer at once. A result that is kept there reads as 1 on the register port,
+# unless it is withheld. Its `word` follows a cycle later, beside the adaptor's own register.
+LateResult = wiring.Signature(
+    {
+        "holds": Out(1),  # the adaptor's register does, and so the other two must
+        "was_addressed": In(1),
+        "word": In(WORD_BITS),
+    }
+)
+
+
+def with_late_result(answer: Value, late: Any) -> Value:
+    """Return what the bus must read, given the adaptor's `answer`."""
+    return Mux(late.was_addressed & answer[0], late.word, answer)
 
 
 def write_strobed(port: Any, writes: Value, strobes: Value) -> list[Any]:

@@ -26,7 +26,8 @@ class Worker(wiring.Component):
 
     The two share only a handshake and two RAMs, so their clocks may be unrelated, as long as the
     engine's is at least a quarter as fast. A reset of `domain` alone aborts a running command.
-    `result` follows `result_address` at once, and is whole only after a success.
+    `result` follows `result_address` at once, and is whole only after a success. A late one
+    follows it in the cycle after `result_enable`.
     """
 
     def __init__(self, build: Build, domain: str) -> None:
@@ -40,6 +41,7 @@ class Worker(wiring.Component):
                 "result": Out(WORD_BITS),
             }
             | (signer if build.with_hash else {})
+            | ({"result_enable": In(1)} if build.has_late_result else {})
         )
 
     def elaborate(self, platform: Any) -> Module:
@@ -135,7 +137,10 @@ class Worker(wiring.Component):
         return may_be_small & tally(m, "small_scalar", 1, Const(0), write, erase)
 
     def _add_result(self, m: Module, engine: Engine, name: str) -> None:
-        m.submodules[name] = ram = small_ram(WORD_BITS, self._build.operand_stride)
+        is_late = self._build.has_late_result
+        m.submodules[name] = ram = small_ram(
+            WORD_BITS, self._build.operand_stride, in_block=is_late
+        )
         publish = ram.write_port(domain=self._domain)
         m.d.comb += [
             publish.addr.eq(engine.result_address),
@@ -143,5 +148,7 @@ class Worker(wiring.Component):
             publish.en.eq(engine.result_valid),
         ]
         for reader in (self, self.signer_data) if self._build.with_hash else (self,):
-            fetch = ram.read_port(domain="comb")
+            fetch = ram.read_port(domain="sync" if is_late else "comb")
             m.d.comb += [fetch.addr.eq(reader.result_address), reader.result.eq(fetch.data)]
+        if is_late:
+            m.d.comb += fetch.en.eq(self.result_enable)

@@ -10,14 +10,16 @@ from amaranth.utils import ceil_log2
 # Beyond this depth, Yosys saves RAMs by stacking them behind a multiplexer. That comes between a
 # RAM and its register, and costs a quarter of the clock rate. A power of two gives it no reason to.
 _MOST_UNPADDED_DEPTH = 1024
+AS_BLOCK_RAM = {"ram_style": "block", "no_rw_check": 1}
 
 
 class InferredRam:
     def __init__(self, m: Module, name: str, width: int, depth: int, init: Sequence[int]) -> None:
         if depth > _MOST_UNPADDED_DEPTH:
             depth = 1 << ceil_log2(depth)
-        attrs = {"ram_style": "block", "no_rw_check": 1}
-        self._memory = m.submodules[name] = Memory(shape=width, depth=depth, init=init, attrs=attrs)
+        self._memory = m.submodules[name] = Memory(
+            shape=width, depth=depth, init=init, attrs=AS_BLOCK_RAM
+        )
 
     def write_port(self, *, granularity: int | None = None) -> Any:
         return self._memory.write_port(granularity=granularity)

@@ -11,7 +11,7 @@ from amaranth.lib.memory import Memory
 from .ecp5_ram import Ecp5Ram
 from .gowin_ram import GowinRam
 from .ice40_ram import Ice40Ram
-from .inferred_ram import InferredRam
+from .inferred_ram import AS_BLOCK_RAM, InferredRam
 from .primitive_ram import PrimitiveRam
 
 
@@ -54,7 +54,7 @@ def block_ram(m: Module, name: str, width: int, depth: int, init: Sequence[int] 
     return PRIMITIVES.get(_family.get(), InferredRam)(m, name, width, depth, init)
 
 
-def small_ram(width: int, depth: int) -> Memory:
-    """For reads without a clock: LUT RAM, or else flip-flops."""
+def small_ram(width: int, depth: int, *, in_block: bool = False) -> Memory:
+    """LUT RAM or else flip-flops, which are read without a clock; unless it is `in_block` RAM."""
     attrs = {"ram_style": "registers"} if _shuns_lut_ram.get() else {}
-    return Memory(shape=width, depth=depth, init=[], attrs=attrs)
+    return Memory(shape=width, depth=depth, init=[], attrs=AS_BLOCK_RAM if in_block else attrs)

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from functools import partial
 
-from octacurve.sim.cpu.vexriscv import VexRiscvTarget
+from octacurve.sim.cpu.vexriscv import SmallVexRiscvTarget, VexRiscvTarget
 from octacurve.spec.build import Build
 from octacurve.spec.sha512 import BLOCK_BYTES
 from octacurve.tools.markdown import table
 
-from ..cores.measure import PLAIN
+from ..cores.measure import PLAIN, TINY
 from ..report.sources import COMPILER, SERVER, VEXRISCV, Source, c_library, files, verilog
 from ..report.study import Bar, Figures, Job, Study
 from ..report.workload import MESSAGE_BYTES, OPERATIONS, cases, most_cycles
 
 _BUILDS = (*PLAIN, *(build.but(with_hash=True) for build in PLAIN))
+_ON_SMALL_CPU = {"Software": "software", "`tiny`": "accel"}
+_LEAST_GAIN = 10  # of `tiny` over software, on X25519
 _FURTHER_BLOCKS = 500  # so many that the scalars' share of the difference is a few cycles
 _PERIPHERAL = files("LiteX peripheral", "soc/peripheral.py", "soc/csrs.py", "rtl/bus/native.py")
 _MOST = {
@@ -46,12 +48,24 @@ def _protected(build: Build) -> dict[str, int]:
     return most_cycles(VexRiscvTarget(build, "accel", protect=True), cases(verifications=1))
 
 
+def _on_small_cpu(path: str) -> dict[str, int]:
+    return most_cycles(SmallVexRiscvTarget(TINY, path), cases(verifications=1))
+
+
+def _gain(figures: Figures, key: str) -> float:
+    software, core = (figures[f"small CPU, {path}"][key] for path in _ON_SMALL_CPU.values())
+    return float(round(software / core, 1))
+
+
 def _jobs(_effort: float) -> dict[str, Job]:
     sources: list[Source] = [c_library, SERVER, _PERIPHERAL, *COMPILER, *VEXRISCV]
     return {
         build.label + mode: Job(partial(measure, build), [verilog(build), *sources])
         for build in _BUILDS
         for mode, measure in (("", _plain), (", protected", _protected))
+    } | {
+        f"small CPU, {path}": Job(partial(_on_small_cpu, path), [verilog(TINY), *sources])
+        for path in _ON_SMALL_CPU.values()
     }
 
 
@@ -59,6 +73,7 @@ def _bars(figures: Figures) -> Iterator[Bar]:
     for label, limits in _MOST.items():
         for key, limit in limits.items():
             yield Bar(f"{label} call cycles, {key}", figures[label][key], "<=", limit)
+    yield Bar("tiny against software, exchange", _gain(figures, "exchange"), ">=", _LEAST_GAIN)
 
 
 def _tables(figures: Figures) -> dict[str, str]:
@@ -69,7 +84,18 @@ def _tables(figures: Figures) -> dict[str, str]:
     rows.insert(1, row("X25519 public key", "exchange_public"))
     rows.append(row("Verifying 128 more bytes", "block"))
     rows += (row(title, key, ", protected") for key, title in OPERATIONS.items())
-    return {"calls": table(("Cycles", *(f"`{build.label}`" for build in _BUILDS)), rows)}
+    small = (
+        (
+            title,
+            *(figures[f"small CPU, {path}"][key] for path in _ON_SMALL_CPU.values()),
+            _gain(figures, key),
+        )
+        for key, title in (OPERATIONS | {"exchange_public": "X25519 public key"}).items()
+    )
+    return {
+        "calls": table(("Cycles", *(f"`{build.label}`" for build in _BUILDS)), rows),
+        "small-cpu": table(("Cycles", *_ON_SMALL_CPU, "Times as fast"), small),
+    }
 
 
 STUDY = Study("calls", _jobs, _bars, _tables, is_published=True)

@@ -3,12 +3,27 @@
 from collections.abc import Iterator
 from functools import partial
 
+from octacurve.fpga import ice40
 from octacurve.fpga.ecp5 import ROUTER, STOCK_PLACER
 
-from ..report.sources import pinned, verilog
+from ..report.sources import files, pinned, verilog
 from ..report.study import Bar, Figures, Job, Study
-from . import plot
-from .measure import BUILDS, FOR_448, PLAIN, WITH_HASH, area, cycles, families, fmax, route, seeds
+from . import asic, plot
+from .measure import (
+    BUILDS,
+    FOR_448,
+    IN_SILICON,
+    ON_ICE40,
+    PLAIN,
+    WITH_HASH,
+    area,
+    cycles,
+    families,
+    fmax,
+    on_ice40,
+    route,
+    seeds,
+)
 from .tables import our_points, tables
 
 _YOSYS, _ROUTER = pinned("yosys"), pinned(ROUTER.package)
@@ -23,6 +38,13 @@ _MOST = {
     ("ECP5", "block_rams"): (6, 12, None),
     ("7-series", "luts"): (2_400, 5_500, None),
     ("7-series", "dsps"): (0, 0, 0),
+}
+_MOST_ON_SMALL_CHIPS = {
+    ("tiny cycles", "exchange"): 1_100_000,
+    ("tiny ECP5", "luts"): 1_400,
+    ("tiny iCE40", "cells"): 2_600,
+    ("tiny iCE40", "block_rams"): 24,
+    ("compact iCE40", "block_rams"): 32,
 }
 _LUT_SECONDS = {"compact": 2.5, "fast": 1.45}
 _MICROSECONDS = {"turbo": 115}
@@ -49,17 +71,29 @@ def _jobs(_effort: float) -> dict[str, Job]:
         as_rivals = partial(route, build, 1, STOCK_PLACER)
         sources = [verilog(build), _YOSYS, _ROUTER]
         jobs[f"{build.label} default options"] = Job(as_rivals, sources, is_dear=True)
+    for build in (each.but(family="ice40") for each in ON_ICE40):
+        sources = [verilog(build), _YOSYS, pinned(ice40.ROUTER.package)]
+        jobs[f"{build.label} iCE40"] = Job(partial(on_ice40, build), sources, is_dear=True)
+    for build in IN_SILICON:
+        sources = [
+            verilog(build.but(family="asic")),
+            _YOSYS,
+            files("recipe", "scripts/cores/asic.py"),
+        ]
+        jobs[f"{build.label} ASIC"] = Job(partial(asic.estimate, build), sources)
     return jobs
 
 
 def _bars(figures: Figures) -> Iterator[Bar]:
     def at_most(job: str, key: str, limit: int) -> Bar:
-        return Bar(f"{job}, {key}", figures[job][key], "<=", limit)
+        return Bar(f"{job}, {key}", figures.get(job, {}).get(key), "<=", limit)
 
     for (job, key), limits in _MOST.items():
         for build, limit in zip(PLAIN, limits, strict=True):
             if limit is not None:
                 yield at_most(f"{build.label} {job}", key, limit)
+    for (job, key), most in _MOST_ON_SMALL_CHIPS.items():
+        yield at_most(job, key, most)
     for index, (with_hash, for_448) in enumerate(zip(WITH_HASH, FOR_448, strict=True)):
         luts = figures[f"{PLAIN[index].label} ECP5"]["luts"]
         yield at_most(f"{with_hash.label} ECP5", "luts", luts + _LUTS_OF_HASH[index])

@@ -4,12 +4,12 @@ import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from octacurve.spec.build import Build
+from octacurve.spec.build import FAMILIES, Build
 from octacurve.tools.markdown import table
 
 from ..report.sources import ROOT
 from ..report.study import Figures
-from .measure import BUILDS, PLAIN, fmax
+from .measure import BUILDS, PROFILES, fmax
 
 _RIVALS = ROOT / "docs" / "figures" / "rivals.json"
 _TIMED = {
@@ -18,6 +18,31 @@ _TIMED = {
     "public": "Signing, or its public key",
     "verify": "Verification",
 }
+
+_COSTS = {
+    "iCE40": "{cells:,} logic cells, {block_rams} RAMs",
+    "Gowin": "{luts:,} LUT4s, {block_rams} RAMs",
+    "ECP5": "{luts:,} LUT4s, {block_rams} RAMs",
+    "7-series": "{luts:,} LUTs, {block_rams} RAMs",
+    "ASIC": "An estimated {gates:,} gate equivalents, and {ram_bits:,} bits of RAM",
+}
+# The chips, the build to pick, and the family that its cost is measured in
+_CHIPS = (
+    ("iCE40 UP5K", "tiny", "iCE40"),
+    ("The same, for a WireGuard peer", "tiny-exchange", "iCE40"),
+    ("The same, for a boot ROM", "tiny-verify", "iCE40"),
+    ("iCE40 HX8K", "compact", "iCE40"),
+    ("Gowin GW1N-4, GW1NSR-4C", "tiny", "Gowin"),
+    ("Gowin GW1N-9", "compact", "Gowin"),
+    ("Gowin GW2A", "fast", "Gowin"),
+    ("ECP5 25F", "fast", "ECP5"),
+    ("ECP5 45F, 85F", "turbo", "ECP5"),
+    ("The smallest Spartan-7", "compact", "7-series"),
+    ("Artix-7 35T, Zynq 7010", "fast", "7-series"),
+    ("Artix-7 100T, Zynq 7020", "turbo", "7-series"),
+    ("ASIC", "tiny", "ASIC"),
+    ("The same, quicker", "compact", "ASIC"),
+)
 
 
 class Point(NamedTuple):
@@ -40,7 +65,7 @@ class Point(NamedTuple):
 
 def our_points(figures: Figures, *, default_options: bool) -> list[Point]:
     points = []
-    for build in PLAIN:
+    for build in PROFILES:
         name, area, mhz = build.label, figures[f"{build.label} ECP5"], fmax(figures, build)
         if default_options:
             area = figures.get(f"{name} default options")
@@ -88,14 +113,24 @@ def tables(figures: Figures) -> dict[str, str]:
         "Fmax, MHz": mhz,
         **{f"{title}, cycles": of("cycles", key) for key, title in _TIMED.items()},
         "Key exchange, µs": microseconds("exchange"),
-        "7-series LUTs": of("7-series", "luts"),
-        "Gowin LUT4s": of("Gowin", "luts"),
     }
     return {
-        "headline": by_build("ECP5, speed grade 6", PLAIN, headline),
+        "headline": by_build("ECP5, speed grade 6", PROFILES, headline),
         "cores": by_build("Build", BUILDS, cores),
         "rivals": _against_rivals(figures),
+        "chips": _by_chip(figures),
     }
+
+
+def _by_chip(figures: Figures) -> str:
+    def row(chip: str, label: str, family: str) -> tuple[str, str, str | None]:
+        profile, *subset = label.split("-")
+        options = [f"--profile {profile}", *(f"--commands {each}" for each in subset)]
+        options += [f"--family {family.lower()}"] * (family.lower() in FAMILIES)
+        cost = figures.get(f"{label} {family}")
+        return chip, f"`{' '.join(options)}`", cost and _COSTS[family].format(**cost)
+
+    return table(("Your chip", "Pick", "It costs"), (row(*each) for each in _CHIPS), text=True)
 
 
 def _against_rivals(figures: Figures) -> str:

@@ -105,7 +105,7 @@ def test_so_do_those_of_an_artix(tmp_path):
     (read_sources,) = (step for step in steps if step.startswith("read_verilog"))
     script = (
         f"read_verilog -lib +/xilinx/cells_sim.v +/xilinx/cells_xtra.v; {read_sources};"
-        " hierarchy -check -purge_lib -top soc; proc; write_json top.json"
+        " hierarchy -check -purge_lib -top soc; proc; json -o top.json soc"
     )
     run_tool("yosys", "-q", "-p", script, cwd=tmp_path)
     top = json.loads((tmp_path / "top.json").read_text())["modules"]["soc"]

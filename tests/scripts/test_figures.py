@@ -53,7 +53,7 @@ def test_the_cores_can_be_shown_without_their_routes():
     jobs, figures = cores.STUDY.jobs(1), figures_of(cores.STUDY.saved())
     unrouted = {name: each for name, each in figures.items() if not jobs[name].is_dear}
     assert "| Fmax, MHz | \N{EN DASH} | \N{EN DASH} |" in cores.STUDY.tables(unrouted)["headline"]
-    assert sum(bar.figure is None for bar in cores.STUDY.bars(unrouted)) == 9
+    assert sum(bar.figure is None for bar in cores.STUDY.bars(unrouted)) == 12
 
 
 @pytest.mark.full

@@ -16,7 +16,7 @@ Secrets do reach the RAMs' read addresses.
 
 import pytest
 from amaranth.back import verilog
-from core_builds import BUILDS, PLANTED, PLANTED_MOTE
+from core_builds import BUILDS, PLANTED, PLANTED_MOTE, CheckedBuild
 from leaks import PUBLIC_BY_DESIGN, SECRETS, circuit_of, control_leaks, read_leaks, write_leaks
 from secret_flow import Circuit
 
@@ -26,6 +26,7 @@ from octacurve.rtl.bus.avalon import Avalon
 from octacurve.rtl.bus.axi4lite import Axi4Lite
 from octacurve.rtl.bus.wishbone import Wishbone
 from octacurve.spec import regmap
+from octacurve.spec.build import Build
 
 
 @pytest.mark.parametrize("build", BUILDS, ids=str)
@@ -64,6 +65,17 @@ def test_an_adaptor_only_passes_data_on(tmp_path, kind, bus_data):
     for source, sink in ((bus_data[0], "port__write_data"), ("port__read_data", bus_data[1])):
         cone = circuit.cone(circuit.nets(source), {})
         assert {port for port in ports if circuit.nets(port) & cone} == {source, sink}
+
+
+@pytest.mark.full
+def test_a_late_result_reaches_the_bus_only_if_the_register_port_has_let_it():
+    """For the port it is the constant 1, behind the gate that is checked above."""
+    circuit = circuit_of(CheckedBuild(Build.named("tiny", family="ice40")))
+    word, read_data = circuit.nets("core.late__word"), circuit.nets("wb_dat_o")
+    withheld = {circuit.wires["bus.read_data"][0]: 0}
+    assert read_data <= circuit.cone(word, {})
+    assert not read_data & circuit.cone(word, withheld)
+    assert not read_data & circuit.cone(word, circuit.tie("core.late__was_addressed", 0))
 
 
 @pytest.mark.parametrize("flag", PUBLIC_BY_DESIGN)
