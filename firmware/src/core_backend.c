@@ -23,11 +23,7 @@ static octa_status send(octa_job_header *job, const octa_request *request)
         return status;
     }
     octa_core_write_operands(job, request);
-    if (!issue(core, idle, request->command)) {
-        octa_core_wipe(core);
-        return OCTA_FAULT;
-    }
-    return OCTA_OK;
+    return issue(core, idle, request->command) ? OCTA_OK : OCTA_FAULT;
 }
 
 static octa_status start(octa_job_header *job, const octa_request *request)
@@ -44,7 +40,8 @@ static octa_status start(octa_job_header *job, const octa_request *request)
             device->polls_left = most_spins(core);
             return OCTA_OK;
         }
-        if (status == OCTA_OK) { /* the device was set up again, so no release would wipe */
+        /* If that went well, the device was set up again, and no release would wipe. */
+        if (status == OCTA_OK || status == OCTA_FAULT) {
             octa_core_wipe(core);
             status = OCTA_FAULT;
         }

@@ -23,11 +23,6 @@ octa_status octa_discard(octa_status status, const octa_buffers *buffers)
 octa_status octa_fail_keeping(octa_status status, void *output, size_t size, const void *input,
                               size_t input_size)
 {
-    octa_buffers buffers;
-    octa_wipe(&buffers, sizeof buffers);
-    buffers.output = output;
-    buffers.output_size = size;
-    buffers.inputs[0].bytes = input;
-    buffers.inputs[0].size = input_size;
+    const octa_buffers buffers = {output, size, {{input, input_size}, {input, 0}, {input, 0}}};
     return octa_discard(status, &buffers);
 }

@@ -5,7 +5,6 @@
 #include "octacurve.h"
 
 #define OCTA_SHA512_BLOCK_SIZE 128U
-#define OCTA_TAG_SHA512 0x53484135U
 
 /* The bytes that wait in `block`. */
 static inline size_t octa_sha512_buffered(const octa_sha512_state *state)

@@ -5,6 +5,8 @@
 #include "octa_device.h"
 #include "octa_words.h"
 
+#define OCTA_TAG_SHA512 0x53484135U
+
 /* Ends a hash with `piece`. A failure writes nothing, since `digest` may overlap that. */
 OCTA_NOINLINE static octa_status end(octa_device *device, octa_sha512_state *state, uint8_t *digest,
                                      const void *piece, size_t size)
@@ -44,6 +46,7 @@ octa_status octa_sha512_init(octa_device *device, octa_sha512_state *state)
         return octa_fail(status, state, sizeof *state);
     }
     octa_sha512_begin(state);
+    state->tag = OCTA_TAG_SHA512;
     return OCTA_OK;
 }
 

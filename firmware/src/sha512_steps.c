@@ -21,7 +21,6 @@ OCTA_NOINLINE void octa_sha512_begin(void *state)
     octa_sha512_state *hash = state;
     memcpy(hash->chain, INITIAL_CHAIN, sizeof hash->chain);
     hash->size = 0;
-    hash->tag = OCTA_TAG_SHA512;
 }
 
 void octa_sha512_absorb(void *state, const void *piece, size_t size)
