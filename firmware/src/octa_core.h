@@ -4,7 +4,7 @@
 
 #include "octa_job.h"
 
-/* A wipe takes about 1,000 of the core's cycles, and a poll at least one of the bus's. */
+/* A wipe takes up to 5,000 of the core's cycles, and a poll at least one of the bus's. */
 #ifndef OCTA_WIPE_POLLS
 #define OCTA_WIPE_POLLS 100000U
 #endif
