@@ -58,6 +58,7 @@ class _Status(IntEnum):
     BAD_SIGNATURE = -1
     BAD_POINT = -2
     ZERO_RESULT = -3
+    UNSUPPORTED = -6
     UNKNOWN_OPERATION = 2
     WRONG_SIZE = 3
     OTHER_CURVE = 4
@@ -165,6 +166,8 @@ def decode_answer(request: Request, reply: Reply) -> Answer:
             raise RequestError(BAD_POINT)
         case _Status.ZERO_RESULT, Exchange() | ExchangePublic():
             raise RequestError(ZERO_RESULT)
+        case _Status.UNSUPPORTED, _:
+            raise RequestError("the core was built without this: see `build --commands`, `--hash`")
         case _Status.OTHER_CURVE, _:
             raise RequestError(_other_curve(request.curve, *reply.output[:2]))
     raise _failure(reply)

@@ -36,8 +36,10 @@ class NarrowPlan:
         return DIGIT_BITS * self.digits
 
     def passes(self, *, short: bool) -> int:
+        """The first digits may not straddle the top word's edge: no word is shown before it."""
         bits = SMALL_BITS if short else (self.element.limit - 1).bit_length()
-        return -(-bits // self.step_bits)
+        passes = -(-bits // self.step_bits)
+        return passes + (0 < passes * self.step_bits - self.element.top_word_shift < self.step_bits)
 
     @property
     def overflow_shift(self) -> int:

@@ -98,7 +98,7 @@ def through_the_pins(name, folder, mhz, request, limit, cells=""):
     verilog = [file for file in design_files(folder) if file.suffix == ".v"]
     sources = [*verilog, HERE / "stand_ins" / f"{name}.v", HERE / "serial_pins.cpp"]
     flags = ["-Wno-COMBDLY", "-Wno-INITIALDLY", "-Wno-PINMISSING", "--timescale", "1ns/1ps"]
-    flags += ["--no-timing", "-Wno-SPECIFYIGN", "-Wno-LATCH"]
+    flags += ["--no-timing", "-Wno-SPECIFYIGN", "-Wno-LATCH", "-Wno-MULTIDRIVEN"]
     program = verilate("board", "board", sources, flags)
     size = wire.reply_frame_bytes(CURVE25519)
     orders = f"until {READY.hex()} send {frame(request, limit).hex()} count {size}"

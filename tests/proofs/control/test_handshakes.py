@@ -96,7 +96,7 @@ def fault(kind, name, old, new, caught_by, marks=pytest.mark.full):
             "rests",
         ),
         fault(Apb, "ignores_strobes", "self.s_apb_pstrb", "self.s_apb_pstrb | 1", "whole_words"),
-        fault(AhbLite, "ignores_hready", " & self.s_ahb_hready &", " &", "one_wait_state"),
+        fault(AhbLite, "ignores_hready", " & self.s_ahb_hready &", " &", "at_most_once"),
         fault(AhbLite, "brief_error", "refuses | refused", "refuses", "fails_only_partial_writes"),
         fault(Avalon, "never_waits", "waitrequest.eq(writes)", "waitrequest.eq(0)", "rests"),
         fault(
