@@ -6,7 +6,7 @@ import random
 import cocotb
 from checks import ABORTED, known_answer
 from cocotb.clock import Clock
-from cocotb.triggers import FallingEdge, Timer
+from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, Timer
 from under_test import ZERO, base_multiple
 from wishbone import Device
 
@@ -87,6 +87,34 @@ async def a_stopped_clock_never_gives_a_stale_answer(dut):
     assert await device.status() == {"busy": 1}
     clock.start()
     assert await device.finish() == (Outcome.OK, base_multiple(b"\x07" * 32))
+
+
+async def gate(dut, clock, waking):
+    """Stops the clock as soon as it may, and starts it `waking` cycles of the bus late."""
+    while True:
+        await FallingEdge(dut.core_clk_request)
+        clock.stop()
+        await RisingEdge(dut.core_clk_request)
+        await ClockCycles(dut.clk, waking)
+        clock.start()
+
+
+@cocotb.test()
+@cocotb.parametrize(waking=[1, 90])
+async def the_clock_is_needed_only_on_request(dut, waking):
+    device, clock = await ready(dut)
+    await known_answer(device)
+    await device.pause(4)
+    assert not dut.core_clk_request.value
+    cocotb.start_soon(gate(dut, clock, waking))
+    for disturb in (abort, reset_bus):
+        await device.start(Command.EXCHANGE, scalar=random.randbytes(32))
+        await device.pause(random.randrange(300))
+        await disturb(device)
+        await device.pause(100)
+        assert not dut.core_clk_request.value
+        await disturb(device)  # while the clock stands still
+        await known_answer(device)
 
 
 @cocotb.test()

@@ -34,7 +34,7 @@ _ADAPTORS: dict[str, Callable[[], wiring.Component]] = {
 
 def ports_of(build: Build) -> dict[str, Member]:
     """All but the clocks and the resets."""
-    members = {"irq": Out(1)}
+    members = {"irq": Out(1)} | ({"core_clk_request": Out(1)} if build.core_clock else {})
     if build.with_hash:
         members |= {f"key_{name}": member for name, member in KeyPort.flip().members.items()}
     if build.has_late_result and build.bus == LITEX_BUS:  # whose register is in the CSR bank
@@ -63,7 +63,7 @@ class Peripheral(wiring.Component):
             if prefix in ("key", "late"):
                 inner = getattr(getattr(core, prefix), rest)
             else:
-                inner = core.irq if name == "irq" else getattr(adaptor, name)
+                inner = getattr(core if name in core.signature.members else adaptor, name)
             if joins_late_result and member == Out(WORD_BITS):  # the bus's read data
                 inner = with_late_result(inner, core.late)
                 m.d.comb += core.late.holds.eq(getattr(adaptor, "holds_answer", 0))
@@ -76,7 +76,8 @@ class Octacurve(Peripheral):
     """Its members are `irq` and the bus's signals, named as the Verilog's ports are.
 
     The bus is in the `sync` domain. The arithmetic runs in `core_domain`, whose clock may be
-    unrelated, but must be at least a quarter as fast. `digits` overrides the profile.
+    unrelated, but must be at least a quarter as fast. It needs that clock only while
+    `core_clk_request` is high. `digits` overrides the profile.
     `with_hash` adds SHA-512, the key slots and their side port's `key_` members, which are in
     `sync` too. `commands` may be "exchange" or "verify", which leave the others out.
 

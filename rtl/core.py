@@ -25,7 +25,8 @@ class Core(wiring.Component):
         self._build, self._domain = build, domain
         key_port = {"key": In(KeyPort)} if build.with_hash else {}
         late = {"late": In(LateResult)} if build.has_late_result else {}
-        super().__init__({"port": In(RegisterPort), "irq": Out(1)} | key_port | late)
+        clock = {"core_clk_request": Out(1)} if domain != "sync" else {}
+        super().__init__({"port": In(RegisterPort), "irq": Out(1)} | key_port | late | clock)
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
@@ -39,6 +40,8 @@ class Core(wiring.Component):
             worker.result_address.eq(self.port.address),
             decoder.result.eq(1 if self._build.has_late_result else worker.result),
         ]
+        if self._domain != "sync":
+            m.d.comb += self.core_clk_request.eq(worker.clock_request)
         if self._build.has_late_result:
             addressed = selects(self.port.address, self._build.sized(RESULT))
             m.d.comb += [

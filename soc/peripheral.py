@@ -69,6 +69,7 @@ def add_octacurve(
     The registers stay in the `sys` domain. The arithmetic runs in `clock_domain`, which may be
     unrelated to `sys`, but must be at least a quarter as fast. Vivado and Quartus get the
     constraints of the crossing; for other tools they are in `gateware/<name>_core_crossing.sdc`.
+    That clock may stop while `soc.<name>.clock_request` is low.
 
     `family` maps the memories. Under Yosys and nextpnr it is "ecp5", "ice40" or "gowin" on those
     chips, and otherwise "generic". `commands` may be "exchange" or "verify", to have only those.
@@ -115,6 +116,8 @@ class _Peripheral(RegisterWindow):
         super().__init__(build)
         # LiteX wants only `ev.irq`. An EventManager would duplicate the core's own ev_ registers.
         self.ev = SimpleNamespace(irq=Signal())
+        if build.core_clock:
+            self.clock_request = Signal(name=f"{name}_clock_request")
         if build.with_hash:
             widths = [(pin, Shape.cast(each.shape).width) for pin, each in KeyPort.members.items()]
             self.key_port = Record(widths, name=f"{name}_key_port")
@@ -139,6 +142,7 @@ class _Peripheral(RegisterWindow):
         }
         if build.core_clock:
             ports["i_core_clk"] = ClockSignal(clock_domain)
+            ports["o_core_clk_request"] = self.clock_request
             ports["i_core_rst"] = ResetSignal(clock_domain, allow_reset_less=True)
         for pin, member in KeyPort.members.items() if build.with_hash else ():
             direction = "i" if member.flow == Out else "o"  # the signature is the key source's

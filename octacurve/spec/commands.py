@@ -159,7 +159,7 @@ class Command(Code):
     )
     ERASE_KEY = _Row(
         15,
-        "Empty the slot, even a locked one, and `WIPE`. A lock stays.",
+        "Empty the slot, unless it is pinned, and `WIPE`. A lock stays.",
         Feature.HASH,
         needs=(KEY_OPTIONS,),
     )

@@ -21,6 +21,7 @@ VERSION_MAJOR, VERSION_MINOR = 1, 2
 VERDICT_VALID = 0x5AC3_A53C
 KEY_SLOTS = 4
 MESSAGE_QUEUE_WRITES = 256
+TICKET_BITS = 48  # a bus at full speed takes weeks to bring it round
 
 
 class Feature(Enum):
@@ -63,7 +64,8 @@ class Outcome(Code):
         7,
         (
             "The slot does not exist, or lacks the key that the command needs. For a load: it is"
-            " full or locked. For a signature: `KEY_PUBLIC` has not run."
+            " full or locked. For a signature: `KEY_PUBLIC` has not run. For an erasure: it is"
+            " pinned."
         ),
         Feature.HASH,
     )
@@ -294,8 +296,11 @@ KEY_LOCK = _of_hash_option(
     "key_lock",
     0x034,
     "write",
-    "A locked slot takes no key until reset. Always accepted.",
-    (BitField("lock", 0, KEY_SLOTS, "Write 1 to the bit of each slot to lock."),),
+    "Write 1 to a slot's bit of a field. It lasts until reset. Always accepted.",
+    (
+        BitField("lock", 0, KEY_SLOTS, "The slot takes no key."),
+        BitField("pin", KEY_SLOTS, KEY_SLOTS, "If it has a key, `ERASE_KEY` is refused."),
+    ),
 )
 KEY_STATUS = _of_hash_option(
     "key_status",
@@ -311,6 +316,7 @@ KEY_STATUS = _of_hash_option(
                 "derived": "`KEY_PUBLIC` has run on that seed.",
                 "locked": "It is locked.",
                 "from_port": "Its key came, or is now coming, through the side port.",
+                "pinned": "Its key cannot be erased.",
             }.items()
         )
     ),
@@ -340,6 +346,14 @@ KEY_NAME = _of_hash_option(
     "A word for each slot, by which software can know its key again. It is zero while the slot is"
     " empty, so it never passes from one key to the next. Always accepted.",
     words=KEY_SLOTS,
+)
+HASH_TICKET = _of_hash_option(
+    "hash_ticket",
+    0x2D0,
+    "read",
+    f"Counts commands, and writes to `hash_state` and `hash_blocks`, in {TICKET_BITS} bits. If it"
+    " has not changed, nobody else has put a hash in the place of yours.",
+    words=2,
 )
 
 REGISTERS = tuple(

@@ -27,7 +27,7 @@ class Worker(wiring.Component):
     The two share only a handshake and two RAMs, so their clocks may be unrelated, as long as the
     engine's is at least a quarter as fast. A reset of `domain` alone aborts a running command.
     `result` follows `result_address` at once, and is whole only after a success. A late one
-    follows it in the cycle after `result_enable`.
+    follows it in the cycle after `result_enable`. `domain` needs a clock only on `clock_request`.
     """
 
     def __init__(self, build: Build, domain: str) -> None:
@@ -42,6 +42,7 @@ class Worker(wiring.Component):
             }
             | (signer if build.with_hash else {})
             | ({"result_enable": In(1)} if build.has_late_result else {})
+            | ({"clock_request": Out(1, init=1)} if domain != "sync" else {})
         )
 
     def elaborate(self, platform: Any) -> Module:
@@ -74,6 +75,8 @@ class Worker(wiring.Component):
             life.verdict.eq(verdict),
             life.engine_was_reset.eq(crossing.engine_was_reset()),
         ]
+        if crossing.has_two_clocks:  # a halted engine drains while the mailbox is erased
+            m.d.sync += self.clock_request.eq(life.run | ~rests | finished | life.erasing[-1])
         address = self._add_mailbox(m, engine, life.erasing)
         m.d.comb += life.lacks_operand.eq(self._lacks_operand(m, address, life.erasing[-1]))
         self._add_result(m, engine, crossing.ram_name("result_ram"))

@@ -120,7 +120,7 @@ SCRIPTS: dict[Code, Script] = {
     Command.HASH_RESUME: _HASH_RESUME,
     Command.LOAD_EXCHANGE_KEY: _load(Mark.EXCHANGES),
     Command.LOAD_SIGNING_KEY: _load(Mark.SIGNS),
-    Command.ERASE_KEY: [{"needs": Need.SLOT}, WIPE | {"mark": Mark.EMPTY}],
+    Command.ERASE_KEY: [{"needs": Need.UNPINNED_SLOT}, WIPE | {"mark": Mark.EMPTY}],
     Command.KEY_EXCHANGE: _KEY_EXCHANGE,
     Command.KEY_EXCHANGE_PUBLIC: _KEY_EXCHANGE,
     Command.KEY_PUBLIC: _KEY_PUBLIC,

@@ -48,6 +48,7 @@ class Slots(wiring.Component):
     slot: In(range(KEY_SLOTS))
     mark: In(Mark)
     lock: In(KEY_SLOTS)
+    pin: In(KEY_SLOTS)
     purge: In(1)  # empties every slot
     status: Out(SlotStatus)
     occupied: Out(KEY_SLOTS)
@@ -66,6 +67,7 @@ class Slots(wiring.Component):
             "signs": marked(Mark.SIGNS) | Mux(key.signs, completed, 0),
             "derived": marked(Mark.DERIVED),
             "from_port": claimed,
+            "pinned": self.pin & (status.exchanges | status.signs),
         }
         kept = Mux(self.purge, 0, ~marked(Mark.EMPTY))
         m.d.sync += [status[name].eq((status[name] | bits) & kept) for name, bits in raised.items()]

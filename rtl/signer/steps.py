@@ -30,7 +30,7 @@ class Need(Enum):
     """What a step demands, or else the command is refused."""
 
     NOTHING = 0
-    SLOT = 1
+    UNPINNED_SLOT = 1
     VACANT_SLOT = 2
     EXCHANGE_KEY = 3
     SEED = 4

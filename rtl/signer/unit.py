@@ -118,6 +118,7 @@ class Signer(wiring.Component):
             window.write.eq(self.write),
             window.write_data.eq(self.write_data),
             window.busy.eq(self.life.busy),
+            window.starts.eq(self.life.starts),
             window.slots.eq(self._slots.status),
             window.blocks.eq(self._hasher.public_blocks),
             window.state.eq(self._hasher.public_chain),
@@ -155,6 +156,7 @@ class Signer(wiring.Component):
         m.d.comb += [
             slots.slot.eq(slot),
             slots.lock.eq(window.locks),
+            slots.pin.eq(window.pins),
             slots.purge.eq(purge),
             slots.free.eq(~self.life.active & ~window.writes_key),
             store.occupied.eq(register(m, slots.occupied, "kept")),
@@ -230,7 +232,7 @@ class Signer(wiring.Component):
         conductor, mover, life = self._conductor, self._mover, self.life
         step, status, slot = conductor.step, self._slots.status, self._window.options.slot
         needed = {
-            Need.SLOT: -1,
+            Need.UNPINNED_SLOT: ~status.pinned,
             Need.VACANT_SLOT: ~self._slots.occupied & ~status.locked,
             Need.EXCHANGE_KEY: status.exchanges & ~status.signs,
             Need.SEED: status.signs & ~status.exchanges,

@@ -33,6 +33,7 @@ class Window(wiring.Component):
     write_data: In(WORD_BITS)
     read_data: Out(WORD_BITS)
     busy: In(1)
+    starts: In(1)
 
     word: Out(WORD_BITS)
     index: Out(range(HASH_STATE.words))
@@ -43,6 +44,7 @@ class Window(wiring.Component):
     writes_state: Out(1)
     writes_blocks: Out(1)
     locks: Out(KEY_SLOTS)
+    pins: Out(KEY_SLOTS)
     busy_write: Out(1)
     options: Out(Options)
     has_options: Out(1)  # since reset, and the latest write was not ignored
@@ -79,7 +81,7 @@ class Window(wiring.Component):
         m.d.comb += [
             self.word.eq(register(m, self.write_data, "written", clear=~self.write)),
             self.index.eq(register(m, self.address[: len(self.index)], "index")),
-            self.locks.eq(Mux(writes_lock, self.word, 0)),
+            Cat(self.locks, self.pins).eq(Mux(writes_lock, self.word, 0)),
         ]
         with m.If(writes_options):
             m.d.sync += self.options.eq(self.word)
@@ -90,12 +92,21 @@ class Window(wiring.Component):
             regmap.MESSAGE_ROOM: self.room,
             regmap.KEY_STATUS: self.slots.as_value(),
             regmap.KEY_NAME: self._keep_names(m, writes_name),
+            regmap.HASH_TICKET: self._count_tickets(m),
             regmap.HASH_BLOCKS: Mux(self.busy, 0, self.blocks),
             regmap.HASH_STATE: Mux(self.busy, 0, self.state),
         }
         picked = (Mux(selects(self.address, which), word, 0) for which, word in readable.items())
         m.d.comb += self.read_data.eq(reduce(or_, picked))
         return m
+
+    def _count_tickets(self, m: Module) -> Value:
+        """Return the word at `address`."""
+        ticket, counts = Signal(regmap.TICKET_BITS), Signal()
+        m.d.sync += counts.eq(self.starts | self.writes_state | self.writes_blocks)
+        with m.If(counts):
+            m.d.sync += ticket.eq(ticket + 1)
+        return Mux(self.address[0], ticket[WORD_BITS:], ticket[:WORD_BITS])
 
     def _keep_names(self, m: Module, writes: Value) -> Value:
         """Return the name at `address`."""

@@ -178,6 +178,32 @@ def test_a_slot_is_written_once_and_a_lock_outlasts_an_erase(user):
     assert user.load(2, SEED) == Outcome.BAD_SLOT
 
 
+def test_a_pinned_key_cannot_be_erased_and_an_empty_slot_cannot_be_pinned(user):
+    prepare(user, 1, SEED)
+    user.write(regmap.KEY_LOCK, regmap.KEY_LOCK.field("pin").mask)
+    user.write(regmap.KEY_LOCK, 0)
+    assert user.run(Command.ERASE_KEY)[0] == Outcome.BAD_SLOT
+    assert sign(user, 1, b"m") == SigningKey(SEED).sign(b"m").signature
+    prepare(user, 2, OTHER_SEED)
+    assert user.field(regmap.KEY_STATUS, "pinned") == 1 << 1
+    assert user.run(Command.ERASE_KEY)[0] == Outcome.OK
+
+
+def test_the_ticket_counts_whatever_could_change_a_hash(user):
+    def ticket():
+        user.field(regmap.STATUS, "busy")  # the count follows two cycles late
+        return int.from_bytes(user.read(regmap.HASH_TICKET), "little")
+
+    first = ticket()
+    user.run(Command.HASH, b"m")
+    assert ticket() == first + 1
+    user.write(regmap.HASH_STATE, bytes(64))
+    user.write(regmap.HASH_BLOCKS, 1)
+    assert ticket() == first + 18
+    user.abort()
+    assert ticket() == first + 18
+
+
 def test_a_loaded_key_cannot_be_loaded_again_in_part(user):
     """With all but a word of it replaced, the last word could be found by trial."""
     prepare(user, 0, SEED)
