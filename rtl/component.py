@@ -19,7 +19,7 @@ from .bus.port import with_late_result
 from .bus.wishbone import Wishbone
 from .core import Core
 from .lib.asic_memories import AsicMemories
-from .lib.ram import mapped_for
+from .lib.family import mapped_for
 from .signer.slots import KeyPort
 
 _ADAPTORS: dict[str, Callable[[], wiring.Component]] = {

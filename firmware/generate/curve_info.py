@@ -21,6 +21,11 @@ def curve_info_macros() -> Iterator[str]:
         members = f'.domain = "{tag}", .domain_size = {len(tag)}U, .pure_has_domain = {is_pure}'
         yield define(f"ed{curve.name}_domain", members)
 
+    yield "\n/* The base point's order, as a scalar */"
+    for curve in (CURVE25519, CURVE448):
+        order = curve.order.to_bytes(curve.operand_bytes, "little")
+        yield define(f"ed{curve.name}_order_bytes", initialiser(f"{byte}U" for byte in order))
+
     bits = CURVE448.order.bit_length()
     gap = 2**bits - CURVE448.order
     yield "\n/* The order of Ed448's base point is 2^bits - gap. */"

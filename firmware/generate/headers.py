@@ -8,7 +8,7 @@ from octacurve.spec import regmap
 from octacurve.spec.build import Build
 from octacurve.spec.commands import NAMES_FOR_25519
 from octacurve.spec.curves import CURVE448, CURVE25519, MOTE_CURVES, EdwardsCurve
-from octacurve.spec.sha512 import INITIAL_CHAIN, ROUND_CONSTANTS
+from octacurve.spec.sha512 import INITIAL_CHAIN, ROUND_CONSTANTS, SHA384_INITIAL_CHAIN
 
 from .assembly import assembly_macros
 from .c_text import WORDS, as_words, define, initialiser
@@ -84,13 +84,19 @@ def _registers() -> Iterator[str]:
 
 
 def _sha512_constants() -> Iterator[str]:
-    yield "\n/* FIPS 180-4, sections 5.3.5 and 4.2.3 */"
-    for name, lanes in {"initial_chain": INITIAL_CHAIN, "round_constants": ROUND_CONSTANTS}.items():
-        yield define(f"sha512_{name}", initialiser(f"{lane:#018x}ULL" for lane in lanes))
+    yield "\n/* FIPS 180-4, sections 5.3.4, 5.3.5 and 4.2.3 */"
+    constants = {
+        "sha384_initial_chain": SHA384_INITIAL_CHAIN,
+        "sha512_initial_chain": INITIAL_CHAIN,
+        "sha512_round_constants": ROUND_CONSTANTS,
+    }
+    for name, lanes in constants.items():
+        yield define(name, initialiser(f"{lane:#018x}ULL" for lane in lanes))
 
 
 def _curve_constants(curve: EdwardsCurve) -> Iterator[str]:
     yield "\n/* Long numbers are 32-bit words, the least significant first. */"
+    yield define("curve_prime", as_words(curve.field.p))
     yield define("curve_order", as_words(curve.order))
     yield "/* floor(2^512 / order) */"
     yield define("curve_order_reciprocal", as_words(2**512 // curve.order, WORDS + 1))

@@ -21,6 +21,13 @@
 extern "C" {
 #endif
 
+#define OCTA_LIBRARY_VERSION_MAJOR 0
+#define OCTA_LIBRARY_VERSION_MINOR 2
+#define OCTA_LIBRARY_VERSION_PATCH 0
+#define OCTA_LIBRARY_VERSION                                                                       \
+    (OCTA_LIBRARY_VERSION_MAJOR * 10000L + OCTA_LIBRARY_VERSION_MINOR * 100L +                     \
+     OCTA_LIBRARY_VERSION_PATCH)
+
 #define OCTA_X25519_SIZE 32 /* a private key, a public key or a shared secret */
 #define OCTA_ED25519_SEED_SIZE 32
 #define OCTA_ED25519_PUBLIC_KEY_SIZE 32
@@ -29,6 +36,7 @@ extern "C" {
 #define OCTA_ED25519_SCALAR_SIZE 32
 #define OCTA_ED25519_POINT_SIZE 32
 #define OCTA_SHA512_SIZE 64
+#define OCTA_SHA384_SIZE 48
 
 #define OCTA_X448_SIZE 56
 #define OCTA_ED448_SEED_SIZE 57
@@ -63,8 +71,9 @@ typedef enum octa_status {
     OCTA_FAULT = -9,          /* the core was reset or aborted, or an answer failed a check */
     OCTA_NO_RANDOMNESS = -10, /* the source given to octa_protect failed, gave zero or is stuck */
     OCTA_WRONG_CURVE = -11,   /* the core, or the software, was built without this call's curve */
-    OCTA_BAD_SLOT = -12,      /* no such slot; or it is full, locked or without the key named */
-    OCTA_MESSAGE_CHANGED = -13 /* the message, context or key changed under a signature */
+    OCTA_BAD_SLOT = -12,      /* no such slot; or it is full, empty, locked or has another key */
+    OCTA_MESSAGE_CHANGED = -13, /* the message, context or key changed under a signature */
+    OCTA_READ_FAILED = -14      /* an octa_reader returned false */
 } octa_status;
 
 /* A short English phrase for a status. Never null. */
@@ -149,6 +158,9 @@ typedef struct octa_device {
     const struct octa_slots *slots;
     uint32_t key_slots;
     uint32_t slot_names[4][2]; /* the start of each slot's public key */
+    const void *open_hash;     /* the backlog that the core works on between calls; never followed */
+    uint32_t open_size;        /* what it had then */
+    uint8_t memo[48];          /* for octa_ed25519_reload_key: a public key, and a hash that ties it */
 } octa_device;
 
 /* Identifies the core, stops whatever it is doing and wipes it. Make one device for each core.
@@ -183,16 +195,34 @@ octa_curve octa_core_curve(const octa_device *device);
  * never waits. */
 octa_status octa_acknowledge_interrupt(octa_device *device);
 
-/* ---- SHA-512 ---- */
+/* ---- SHA-512 and SHA-384 ---- */
 
 /* A core with the hash option does the work if it is free, and otherwise the CPU. */
+
+/* private: a hash so far. An adaptor may keep one in its stack's own struct. */
+typedef struct octa_sha512_progress {
+    uint64_t chain[8];
+    uint64_t size;
+    uint8_t block[128];
+} octa_sha512_progress;
+void octa_sha512_begin(void *progress);
+octa_status octa_sha512_advance(octa_device *device, octa_sha512_progress *progress,
+                                const void *piece, size_t size);
+octa_status octa_sha512_conclude(octa_device *device, uint8_t *digest, size_t digest_size,
+                                 octa_sha512_progress *progress, const void *piece, size_t size);
+
+/* private: the bytes that follow a progress, which the core hashes while the caller goes on. */
+typedef struct octa_backlog {
+    uint32_t size;
+    uint32_t ticket[2];
+    uint32_t words[160];
+} octa_backlog;
 
 /* A hash in progress. It may be copied. */
 typedef struct octa_sha512_state {
     /* private */
-    uint64_t chain[8];
-    uint64_t size;
-    uint8_t block[128];
+    octa_sha512_progress progress;
+    octa_backlog backlog;
     uint32_t tag;
 } octa_sha512_state;
 
@@ -205,6 +235,19 @@ octa_status octa_sha512_update(octa_device *device, octa_sha512_state *state, co
                                size_t size);
 octa_status octa_sha512_final(octa_device *device, uint8_t digest[OCTA_SHA512_SIZE],
                               octa_sha512_state *state);
+
+typedef struct octa_sha384_state {
+    /* private */
+    octa_sha512_state wide;
+} octa_sha384_state;
+
+octa_status octa_sha384(octa_device *device, uint8_t digest[OCTA_SHA384_SIZE], const void *message,
+                        size_t size);
+octa_status octa_sha384_init(octa_device *device, octa_sha384_state *state);
+octa_status octa_sha384_update(octa_device *device, octa_sha384_state *state, const void *piece,
+                               size_t size);
+octa_status octa_sha384_final(octa_device *device, uint8_t digest[OCTA_SHA384_SIZE],
+                              octa_sha384_state *state);
 
 /* ---- SHAKE256 ---- */
 
@@ -228,7 +271,7 @@ octa_status octa_shake256_final(octa_device *device, uint8_t *digest, size_t dig
 /* private: a verification in progress, on any curve. */
 struct octa_verification {
     union octa_hash_state {
-        octa_sha512_state sha512;
+        octa_sha512_progress sha512;
         octa_shake256_state shake256;
     } challenge, prehash;
     uint64_t message_size;
@@ -285,6 +328,11 @@ typedef struct octa_signature_options {
 octa_status octa_ed25519_load_key(octa_device *device, octa_ed25519_key *key,
                                   const uint8_t seed[OCTA_ED25519_SEED_SIZE]);
 
+/* The same, for a stack that hands its seed over for each signature. The device remembers the last
+ * public key that this derived, and no secret, so the same seed again costs only two hashes. */
+octa_status octa_ed25519_reload_key(octa_device *device, octa_ed25519_key *key,
+                                    const uint8_t seed[OCTA_ED25519_SEED_SIZE]);
+
 octa_status octa_ed25519_public_key(octa_device *device,
                                     uint8_t public_key[OCTA_ED25519_PUBLIC_KEY_SIZE],
                                     const octa_ed25519_key *key);
@@ -294,6 +342,25 @@ octa_status octa_ed25519_public_key(octa_device *device,
 octa_status octa_ed25519_sign(octa_device *device, uint8_t signature[OCTA_ED25519_SIGNATURE_SIZE],
                               const octa_ed25519_key *key, const void *message, size_t size,
                               const octa_signature_options *options);
+
+/* Fills `bytes` with the message from `offset` on, or returns false. It must not use the device. */
+typedef bool (*octa_reader)(void *context, size_t offset, uint8_t *bytes, size_t size);
+
+typedef struct octa_piece {
+    const void *bytes;
+    size_t size;
+} octa_piece;
+
+/* The same, for a message of `size` bytes that is read in order, up to three times; or for one in
+ * `count` pieces. The signature may not overlap the message. */
+octa_status octa_ed25519_sign_read(octa_device *device,
+                                   uint8_t signature[OCTA_ED25519_SIGNATURE_SIZE],
+                                   const octa_ed25519_key *key, octa_reader read, void *context,
+                                   size_t size, const octa_signature_options *options);
+octa_status octa_ed25519_sign_pieces(octa_device *device,
+                                     uint8_t signature[OCTA_ED25519_SIGNATURE_SIZE],
+                                     const octa_ed25519_key *key, const octa_piece *pieces,
+                                     size_t count, const octa_signature_options *options);
 
 /* OCTA_OK only if S < L, the key and R are canonical and not of small order, and the cofactorless
  * equation holds. Its time depends on its inputs. */
@@ -309,6 +376,7 @@ typedef struct octa_ed25519_verifier {
     struct octa_verification verification;
     uint8_t signature[OCTA_ED25519_SIGNATURE_SIZE];
     uint8_t public_key[OCTA_ED25519_PUBLIC_KEY_SIZE];
+    octa_backlog backlog;
 } octa_ed25519_verifier;
 
 /* The same in pieces; only `final` gives a verdict. `final`, or an error, wipes the verifier, and
@@ -326,6 +394,30 @@ octa_status octa_ed25519_verify_final(octa_device *device, octa_ed25519_verifier
 octa_status octa_ed25519_multiply(octa_device *device, uint8_t product[OCTA_ED25519_POINT_SIZE],
                                   const uint8_t scalar[OCTA_ED25519_SCALAR_SIZE],
                                   const uint8_t point[OCTA_ED25519_POINT_SIZE]);
+
+/* The same for the base point, and quicker. */
+octa_status octa_ed25519_multiply_base(octa_device *device,
+                                       uint8_t product[OCTA_ED25519_POINT_SIZE],
+                                       const uint8_t scalar[OCTA_ED25519_SCALAR_SIZE]);
+
+/* sum = point + addend, in constant time. On any device the CPU does this, so it needs the sources
+ * of the software path. */
+octa_status octa_ed25519_add(octa_device *device, uint8_t sum[OCTA_ED25519_POINT_SIZE],
+                             const uint8_t point[OCTA_ED25519_POINT_SIZE],
+                             const uint8_t addend[OCTA_ED25519_POINT_SIZE]);
+
+/* OCTA_BAD_POINT unless it is the canonical encoding of a point of order L, as every seed gives. */
+octa_status octa_ed25519_check_public_key(octa_device *device,
+                                          const uint8_t public_key[OCTA_ED25519_PUBLIC_KEY_SIZE]);
+
+/* The X25519 key with the same scalar. A key in a slot gives OCTA_BAD_SLOT. */
+octa_status octa_ed25519_to_x25519_key(octa_device *device, octa_x25519_key *converted,
+                                       const octa_ed25519_key *key);
+
+/* Its public key, from an Ed25519 public key that passes the check above. */
+octa_status
+octa_ed25519_to_x25519_public_key(octa_device *device, uint8_t converted[OCTA_X25519_SIZE],
+                                  const uint8_t public_key[OCTA_ED25519_PUBLIC_KEY_SIZE]);
 
 /* ---- Key slots: keys that the CPU cannot read, on a core with the hash option ----
  *
@@ -350,11 +442,38 @@ octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, u
 octa_status octa_x25519_open_key(octa_device *device, octa_x25519_key *key, unsigned slot);
 octa_status octa_ed25519_open_key(octa_device *device, octa_ed25519_key *key, unsigned slot);
 
-/* The slot, full or empty, takes no other key until the core is reset. */
+typedef enum octa_slot_content {
+    OCTA_SLOT_EMPTY = 0,
+    OCTA_SLOT_X25519 = 1,
+    OCTA_SLOT_ED25519 = 2
+} octa_slot_content;
+
+typedef struct octa_slot_state {
+    unsigned content; /* an octa_slot_content */
+    bool locked;
+    bool pinned;
+    bool from_port; /* its key came through the side port; or, if it is empty, is coming */
+} octa_slot_state;
+
+octa_status octa_inspect_slot(octa_device *device, octa_slot_state *state, unsigned slot);
+
+/* Destroys the slot's key, even if it is locked. OCTA_BAD_SLOT if it is pinned. */
+octa_status octa_erase_slot(octa_device *device, unsigned slot);
+
+/* After each of these four, the slot takes no other key until the core is reset. A slot that is not
+ * as the call needs it gives OCTA_BAD_SLOT, and stays as it was. */
+
+/* It must have a key. */
 octa_status octa_lock_slot(octa_device *device, unsigned slot);
 
-/* Destroys the slot's key, even if it is locked. */
-octa_status octa_erase_slot(octa_device *device, unsigned slot);
+/* It must have a key, which then cannot be erased or disabled either. */
+octa_status octa_pin_slot(octa_device *device, unsigned slot);
+
+/* It must be empty. */
+octa_status octa_seal_slot(octa_device *device, unsigned slot);
+
+/* Shuts its key off, by destroying any that it has. It must not be pinned. */
+octa_status octa_disable_slot(octa_device *device, unsigned slot);
 
 /* ---- X448 and Ed448: each call follows the rules of its 25519 twin ----
  *
@@ -392,6 +511,15 @@ octa_status octa_ed448_public_key(octa_device *device,
 octa_status octa_ed448_sign(octa_device *device, uint8_t signature[OCTA_ED448_SIGNATURE_SIZE],
                             const octa_ed448_key *key, const void *message, size_t size,
                             const octa_signature_options *options);
+octa_status octa_ed448_sign_read(octa_device *device, uint8_t signature[OCTA_ED448_SIGNATURE_SIZE],
+                                 const octa_ed448_key *key, octa_reader read, void *context,
+                                 size_t size, const octa_signature_options *options);
+octa_status octa_ed448_sign_pieces(octa_device *device,
+                                   uint8_t signature[OCTA_ED448_SIGNATURE_SIZE],
+                                   const octa_ed448_key *key, const octa_piece *pieces,
+                                   size_t count, const octa_signature_options *options);
+octa_status octa_ed448_check_public_key(octa_device *device,
+                                        const uint8_t public_key[OCTA_ED448_PUBLIC_KEY_SIZE]);
 octa_status octa_ed448_verify(octa_device *device,
                               const uint8_t signature[OCTA_ED448_SIGNATURE_SIZE],
                               const uint8_t public_key[OCTA_ED448_PUBLIC_KEY_SIZE],
@@ -469,16 +597,32 @@ typedef struct octa_job {
         uint8_t scratch[116]; /* a digest; or what protection keeps between its passes */
     } header;
 
-    /* Only a signature has the rest. */
+    /* Only a signature, or a key that is being loaded, has the rest. */
     const void *message;
     size_t message_size;
     octa_signature_options options;
-    uint8_t short_message[128]; /* then the context */
+    union {
+        uint8_t short_message[128]; /* then the context */
+        struct octa_loading {
+            octa_status (*end)(octa_status status, const struct octa_loading *loading);
+            uint32_t *key;
+            const uint8_t *seed;
+            uint8_t *loaded;
+            const struct octa_curve_info *info;
+        } loading;
+    } aside;
     uint8_t key[3 * OCTA_ED448_SEED_SIZE];
 } octa_job;
 
+octa_status octa_x25519_public_key_start(octa_device *device, octa_job *job,
+                                         uint8_t public_key[OCTA_X25519_SIZE],
+                                         const octa_x25519_key *key);
 octa_status octa_x25519_start(octa_device *device, octa_job *job, uint8_t shared[OCTA_X25519_SIZE],
                               const octa_x25519_key *key, const uint8_t peer[OCTA_X25519_SIZE]);
+
+/* `key` is written when the job ends. */
+octa_status octa_ed25519_load_key_start(octa_device *device, octa_job *job, octa_ed25519_key *key,
+                                        const uint8_t seed[OCTA_ED25519_SEED_SIZE]);
 
 /* The key, the message and the context must stay in place until the job ends. */
 octa_status octa_ed25519_sign_start(octa_device *device, octa_job *job,
@@ -494,6 +638,11 @@ octa_status octa_ed25519_multiply_start(octa_device *device, octa_job *job,
                                         const uint8_t scalar[OCTA_ED25519_SCALAR_SIZE],
                                         const uint8_t point[OCTA_ED25519_POINT_SIZE]);
 
+octa_status octa_x448_public_key_start(octa_device *device, octa_job *job,
+                                       uint8_t public_key[OCTA_X448_SIZE],
+                                       const octa_x448_key *key);
+octa_status octa_ed448_load_key_start(octa_device *device, octa_job *job, octa_ed448_key *key,
+                                      const uint8_t seed[OCTA_ED448_SEED_SIZE]);
 octa_status octa_x448_start(octa_device *device, octa_job *job, uint8_t shared[OCTA_X448_SIZE],
                             const octa_x448_key *key, const uint8_t peer[OCTA_X448_SIZE]);
 octa_status octa_ed448_sign_start(octa_device *device, octa_job *job,

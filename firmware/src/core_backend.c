@@ -33,6 +33,7 @@ static octa_status start(octa_job_header *job, const octa_request *request)
     call_hook(core, core->lock);
     octa_status status = OCTA_BUSY;
     if (claim(device, job)) {
+        reclaim(device);
         status = send(job, request);
         wipe_after_access(core);
         if (status == OCTA_OK && device->holder == job) {

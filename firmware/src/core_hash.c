@@ -2,56 +2,26 @@
  * does in software, so the CPU and the core can each go on from where the other stopped. */
 #include "octa_core_hash.h"
 
-#include "octa_core.h"
-#include "octa_sha512.h"
+#include "octa_backlog.h"
+#include "octa_core_chain.h"
+#include "octacurve_sha512_constants.h"
 
 #define BLOCK OCTA_SHA512_BLOCK_SIZE
-#define LANES ((uint32_t)(OCTA_SHA512_SIZE / sizeof(uint64_t)))
 
-/* `hash_state` is a byte string, in which each lane is big-endian. */
-static uint32_t swap_bytes(uint32_t word)
+/* Whether its chain is other than the one that the core starts from, as SHA-384's always is. */
+static bool resumes(const octa_sha512_progress *state)
 {
-    return word << 24 | (word & 0xFF00U) << 8 | (word >> 8 & 0xFF00U) | word >> 24;
-}
-
-OCTA_NOINLINE static void restore_chain(const octa_config *core, const octa_sha512_state *state)
-{
-    for (uint32_t i = 0; i < LANES; i++) {
-        const uint32_t at = OCTA_REG_HASH_STATE + 8 * i;
-        octa_core_write(core, at, swap_bytes((uint32_t)(state->chain[i] >> 32)));
-        octa_core_write(core, at + 4, swap_bytes((uint32_t)state->chain[i]));
-    }
-    octa_core_write(core, OCTA_REG_HASH_BLOCKS, (uint32_t)(state->size / BLOCK));
-}
-
-/* The count of blocks shows up a write that was lost, and a reset that took the chain. */
-static octa_status check_count(const octa_config *core, uint64_t size)
-{
-    return octa_core_read(core, OCTA_REG_HASH_BLOCKS) == size / BLOCK ? OCTA_OK : OCTA_FAULT;
-}
-
-OCTA_NOINLINE static octa_status save_chain(const octa_config *core, octa_sha512_state *state)
-{
-    for (uint32_t i = 0; i < LANES; i++) {
-        const uint32_t at = OCTA_REG_HASH_STATE + 8 * i;
-        state->chain[i] = (uint64_t)swap_bytes(octa_core_read(core, at)) << 32;
-        state->chain[i] |= swap_bytes(octa_core_read(core, at + 4));
-    }
-    return check_count(core, state->size);
-}
-
-static bool resumes(const octa_sha512_state *state)
-{
-    return state->size >= BLOCK;
+    static const uint64_t INITIAL[] = OCTA_SHA512_INITIAL_CHAIN;
+    return state->size >= BLOCK || state->chain[0] != INITIAL[0];
 }
 
 /* Hashes all that `state` has taken, and then `piece`. */
-static octa_status hash(const octa_config *core, uint32_t idle, const octa_sha512_state *state,
+static octa_status hash(const octa_config *core, uint32_t idle, const octa_sha512_progress *state,
                         const void *piece, size_t size, uint32_t pause)
 {
     uint32_t command = OCTA_COMMAND_CODE_HASH;
     if (resumes(state)) {
-        restore_chain(core, state);
+        octa_core_restore_chain(core, state);
         command = OCTA_COMMAND_CODE_HASH_RESUME;
     }
     const bool began = issue(core, idle, command) &&
@@ -67,14 +37,14 @@ static octa_status hold(octa_device *device, bool may_wait, uint32_t *idle)
     return status == OCTA_BUSY ? OCTA_LEFT_TO_CPU : status;
 }
 
-static octa_status absorb(octa_device *device, octa_sha512_state *state, const void *piece,
-                          size_t size)
+static octa_status trip(octa_device *device, octa_sha512_progress *state, const void *piece,
+                        size_t size, bool may_wait)
 {
     if (size < BLOCK - octa_sha512_buffered(state) || !is_in_reach(state->size, size)) {
         return OCTA_LEFT_TO_CPU;
     }
     uint32_t idle = 0;
-    octa_status status = hold(device, false, &idle);
+    octa_status status = hold(device, may_wait, &idle);
     if (status != OCTA_OK) {
         return status;
     }
@@ -84,9 +54,28 @@ static octa_status absorb(octa_device *device, octa_sha512_state *state, const v
     if (status == OCTA_OK) {
         state->size += size;
         memcpy(state->block, (const uint8_t *)piece + size - left, left);
-        status = save_chain(core, state);
+        status = octa_core_save_chain(core, state);
     }
     return octa_hold_end(device, status);
+}
+
+octa_status octa_absorb_in_slices(octa_device *device, octa_sha512_progress *state,
+                                  const void *piece, size_t size, bool may_wait)
+{
+    const uint8_t *bytes = piece;
+    octa_status status = OCTA_OK;
+    while (size > 0 && status == OCTA_OK) {
+        size_t taken = size < octa_slice_size(device) ? size : octa_slice_size(device);
+        status = device->core_hash->trip(device, state, bytes, taken, may_wait);
+        if (status == OCTA_LEFT_TO_CPU) {
+            taken = taken < BLOCK ? taken : BLOCK;
+            octa_sha512_absorb(state, bytes, taken);
+            status = OCTA_OK;
+        }
+        bytes += taken;
+        size -= taken;
+    }
+    return status;
 }
 
 /* Runs a command on the operands that have been written since the core was `idle`. */
@@ -106,7 +95,7 @@ OCTA_NOINLINE static void move_digest_to_operands(const octa_config *core)
     }
 }
 
-static octa_status end(octa_device *device, const octa_sha512_state *state, const void *piece,
+static octa_status end(octa_device *device, const octa_sha512_progress *state, const void *piece,
                        size_t size, uint8_t *output, octa_hash_use use)
 {
     const bool can_end =
@@ -115,8 +104,7 @@ static octa_status end(octa_device *device, const octa_sha512_state *state, cons
         return OCTA_LEFT_TO_CPU;
     }
     uint32_t idle = 0;
-    const bool may_wait = use != OCTA_PLAIN_DIGEST && use != OCTA_LATE_SCALAR;
-    octa_status status = hold(device, may_wait, &idle);
+    octa_status status = hold(device, octa_may_wait(use), &idle);
     if (status != OCTA_OK) {
         return status;
     }
@@ -153,4 +141,5 @@ static octa_status multiply_add(octa_device *device, uint8_t *s, const uint8_t *
     return octa_hold_end(device, compute(core, idle, OCTA_COMMAND_CODE_MULTIPLY_ADD, s));
 }
 
-const struct octa_core_hash octa_core_hash = {absorb, end, multiply_add};
+const struct octa_core_hash octa_core_hash = {trip, octa_absorb_in_slices, end, multiply_add,
+                                              octa_core_defer};

@@ -3,14 +3,14 @@
 #include "octa_core_hash.h"
 #include "octa_words.h"
 
-static octa_status absorb(octa_device *device, octa_sha512_state *state, const void *piece,
-                          size_t size)
+static octa_status trip(octa_device *device, octa_sha512_progress *state, const void *piece,
+                        size_t size, bool may_wait)
 {
-    octa_sha512_state twin;
+    octa_sha512_progress twin;
     memcpy(&twin, state, sizeof twin);
-    octa_status status = octa_core_hash.absorb(device, &twin, piece, size);
+    octa_status status = octa_core_hash.trip(device, &twin, piece, size, may_wait);
     if (status == OCTA_OK) {
-        status = octa_core_hash.absorb(device, state, piece, size);
+        status = octa_core_hash.trip(device, state, piece, size, may_wait);
     }
     const uint8_t *one = (const uint8_t *)twin.chain, *other = (const uint8_t *)state->chain;
     if (status == OCTA_OK && !octa_equal(one, other, sizeof twin.chain)) {
@@ -20,7 +20,7 @@ static octa_status absorb(octa_device *device, octa_sha512_state *state, const v
     return status;
 }
 
-static octa_status end(octa_device *device, const octa_sha512_state *state, const void *piece,
+static octa_status end(octa_device *device, const octa_sha512_progress *state, const void *piece,
                        size_t size, uint8_t *output, octa_hash_use use)
 {
     uint8_t first[OCTA_SHA512_SIZE];
@@ -37,5 +37,5 @@ static octa_status end(octa_device *device, const octa_sha512_state *state, cons
     return status;
 }
 
-/* Protection computes S on the CPU. */
-const struct octa_core_hash octa_core_hash_twice = {absorb, end, NULL};
+/* Protection computes S on the CPU, and leaves no hash in the core. */
+const struct octa_core_hash octa_core_hash_twice = {trip, octa_absorb_in_slices, end, NULL, NULL};

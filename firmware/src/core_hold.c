@@ -46,6 +46,7 @@ octa_status octa_hold_begin(octa_device *device, bool may_wait, uint32_t *idle)
     if (!octa_hold_take(device, may_wait)) {
         return OCTA_BUSY;
     }
+    reclaim(device);
     const octa_status status = check_idle(&device->config, idle);
     if (status != OCTA_OK) {
         octa_hold_drop(device);
@@ -101,6 +102,17 @@ OCTA_NOINLINE bool octa_core_feed(const octa_config *core, const void *piece, si
         size -= taken;
     }
     return true;
+}
+
+bool octa_core_feed_copy(const octa_config *core, uint8_t *copy, const uint8_t *piece, size_t size)
+{
+    if (await_room(core) >= size / WORD && octa_core_queue_copy(core, copy, piece, size)) {
+        return true;
+    }
+    if (copy != piece) {
+        memcpy(copy, piece, size);
+    }
+    return octa_core_feed(core, copy, size);
 }
 
 bool octa_core_feed_last(const octa_config *core, const void *piece, size_t size, uint32_t end)

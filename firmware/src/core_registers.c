@@ -95,3 +95,22 @@ void octa_core_queue_words(const octa_config *core, const uint8_t *bytes, size_t
         octa_core_write(core, OCTA_REG_MESSAGE_WORD, octa_load_word(bytes));
     }
 }
+
+bool octa_core_queue_copy(const octa_config *core, uint8_t *copy, const uint8_t *bytes, size_t size)
+{
+    if (!moves_whole_words(core, bytes, size) || (uintptr_t)copy % WORD != 0) {
+        return false;
+    }
+    volatile uint32_t *queue = mapped(core, OCTA_REG_MESSAGE_WORD);
+    octa_any_word *to = (void *)copy;
+    const octa_any_word *from = (const void *)bytes, *end = from + size / WORD;
+    for (const octa_any_word *last = end - size / WORD % BURST; from != last;) {
+        OCTA_UNROLLED for (size_t i = 0; i < BURST; i++) {
+            *queue = *to++ = *from++;
+        }
+    }
+    while (from != end) {
+        *queue = *to++ = *from++;
+    }
+    return true;
+}

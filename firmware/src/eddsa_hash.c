@@ -31,3 +31,12 @@ OCTA_NOINLINE void octa_eddsa_end_as_scalar(const octa_eddsa *eddsa, octa_hash_s
     eddsa->hash_end(state, digest, 2 * (size_t)eddsa->info->size);
     eddsa->reduce(scalar, digest);
 }
+
+OCTA_NOINLINE octa_status octa_eddsa_digest(const octa_eddsa *eddsa, octa_job_header *job,
+                                            const void *bytes, size_t size)
+{
+    octa_hash_state state;
+    eddsa->hash_begin(&state);
+    return octa_eddsa_end(eddsa, octa_trusted_core(job), &state, bytes, size, job->scratch,
+                          OCTA_EARLY_DIGEST);
+}

@@ -50,7 +50,8 @@ octa_status octa_eddsa_verify_init(octa_device *device, octa_verification *verif
 }
 
 octa_status octa_eddsa_verify_update(octa_device *device, octa_verification *verification,
-                                     const void *piece, size_t size, const octa_eddsa *eddsa)
+                                     const void *piece, size_t size, const octa_eddsa *eddsa,
+                                     octa_absorber *absorb)
 {
     const bool valid = is_open(verification, eddsa->info) && octa_is_buffer(piece, size);
     octa_status status = octa_check_curve(device, valid, eddsa->info);
@@ -58,7 +59,8 @@ octa_status octa_eddsa_verify_update(octa_device *device, octa_verification *ver
         const bool prehash = verification->variant == OCTA_PREHASH;
         octa_hash_state *state = prehash ? &verification->prehash : &verification->challenge;
         verification->message_size += size;
-        status = octa_eddsa_absorb(eddsa, device, state, piece, size);
+        status = absorb != NULL ? absorb(device, verification, state, piece, size)
+                                : octa_eddsa_absorb(eddsa, device, state, piece, size);
     }
     return status == OCTA_OK ? OCTA_OK : end_with(status, verification, eddsa->info);
 }

@@ -39,23 +39,36 @@ octa_status octa_exchange(octa_device *device, uint8_t *shared, const uint32_t *
     return octa_job_await(&job, octa_exchange_start(device, shared, key, peer, info, &job));
 }
 
-octa_status octa_exchange_public_key(octa_device *device, uint8_t *public_key, const uint32_t *key,
-                                     const octa_curve_info *info)
+octa_status octa_exchange_public_key_start(octa_device *device, uint8_t *public_key,
+                                           const uint32_t *key, const octa_curve_info *info,
+                                           octa_job_header *job)
 {
     const uint32_t tag = octa_tag(OCTA_TAG_EXCHANGE_KEY, info);
+    const bool is_in_slot = octa_key_is_in_slot(key, tag);
     const size_t size = info->size;
     const octa_buffers buffers = {
         public_key, size, {{key, sizeof *key + size}, {key, 0}, {key, 0}}};
-    if (octa_key_is_in_slot(key, tag)) {
+    const octa_status status =
+        octa_job_open(device, job, octa_key_is_held(key, tag) || is_in_slot, &buffers, info);
+    if (status != OCTA_OK) {
+        return status;
+    }
+    const uint8_t *bytes = octa_key_bytes(key);
+    return is_in_slot
+               ? octa_job_start_in_slot(job, OCTA_COMMAND_CODE_KEY_EXCHANGE_PUBLIC, key, bytes, NULL)
+               : octa_job_start(job, OCTA_COMMAND_CODE_EXCHANGE_PUBLIC, bytes, NULL, NULL);
+}
+
+octa_status octa_exchange_public_key(octa_device *device, uint8_t *public_key, const uint32_t *key,
+                                     const octa_curve_info *info)
+{
+    if (octa_key_is_in_slot(key, octa_tag(OCTA_TAG_EXCHANGE_KEY, info))) { /* its object has it */
         const octa_status status =
             octa_slot_public_key(device, public_key, key, octa_key_bytes(key));
-        return status == OCTA_OK ? OCTA_OK : octa_discard(status, &buffers);
+        return status == OCTA_OK ? OCTA_OK
+                                 : octa_fail_keeping(status, public_key, info->size, key,
+                                                     sizeof *key + info->size);
     }
     octa_job_header job;
-    octa_status status = octa_job_open(device, &job, octa_key_is_held(key, tag), &buffers, info);
-    if (status == OCTA_OK) {
-        status = octa_job_start(&job, OCTA_COMMAND_CODE_EXCHANGE_PUBLIC, octa_key_bytes(key), NULL,
-                                NULL);
-    }
-    return octa_job_await(&job, status);
+    return octa_job_await(&job, octa_exchange_public_key_start(device, public_key, key, info, &job));
 }

@@ -67,6 +67,12 @@ static bool is_open(const octa_job *job)
     return job != NULL && job->header.device != NULL;
 }
 
+/* No other job that a caller holds has that command without a signature. */
+static bool loads_key(const octa_job *job)
+{
+    return job->header.command == OCTA_COMMAND_CODE_BASE_MULTIPLY && job->header.signing == NULL;
+}
+
 /* That may be of a signature that was never ended. */
 static octa_status wipe_rest(octa_job *job, octa_status status)
 {
@@ -86,7 +92,9 @@ octa_status octa_finish(octa_job *job)
         const bool failed = job != NULL && job->header.status != OCTA_OK;
         return failed ? (octa_status)job->header.status : OCTA_BAD_ARGUMENT;
     }
-    return wipe_rest(job, octa_job_await(&job->header, OCTA_OK));
+    const struct octa_loading *loading = loads_key(job) ? &job->aside.loading : NULL;
+    const octa_status status = octa_job_await(&job->header, OCTA_OK);
+    return wipe_rest(job, loading != NULL ? loading->end(status, loading) : status);
 }
 
 octa_status octa_cancel(octa_job *job)
@@ -96,6 +104,9 @@ octa_status octa_cancel(octa_job *job)
     }
     const struct octa_backend *backend = job->header.device->backend;
     const octa_status status = backend != NULL ? backend->cancel(&job->header) : OCTA_BAD_ARGUMENT;
+    if (loads_key(job)) {
+        job->aside.loading.end(OCTA_BAD_ARGUMENT, &job->aside.loading);
+    }
     octa_job_close(&job->header, OCTA_BAD_ARGUMENT);
     return wipe_rest(job, status);
 }

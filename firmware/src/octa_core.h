@@ -3,6 +3,7 @@
 #define OCTA_CORE_H
 
 #include "octa_job.h"
+#include "octacurve_options.h"
 
 /* A wipe takes up to 5,000 of the core's cycles, and a poll at least one of the bus's. */
 #ifndef OCTA_WIPE_POLLS
@@ -26,6 +27,9 @@ bool octa_core_read_bytes(const octa_config *core, uint32_t offset, uint8_t *byt
 
 /* Writes `count` words, from aligned `bytes`, to the message's queue. */
 void octa_core_queue_words(const octa_config *core, const uint8_t *bytes, size_t count);
+
+/* The same with a copy, in one pass, if that is quicker and `size` is whole words. Else false. */
+bool octa_core_queue_copy(const octa_config *core, uint8_t *copy, const uint8_t *bytes, size_t size);
 
 /* A transport may copy secrets anywhere on the stack. Mapped registers take a few frames at most.
  */
@@ -138,6 +142,15 @@ octa_status octa_core_receive(octa_job_header *job);
 /* Aborts, and waits for the wipe. */
 octa_status octa_core_wipe(const octa_config *core);
 
+/* Takes the core back from a hash that was left open, which loses nothing. The caller holds it. */
+static inline void reclaim(octa_device *device)
+{
+    if (OCTA_HASH_OPTION && device->open_hash != NULL) {
+        device->open_hash = NULL;
+        (void)octa_core_wipe(&device->config);
+    }
+}
+
 /* ---- core_hold.c: the hash option's short commands ----
  *
  * They run under a hold on the core, outside any job. It spins with the interrupt off, so the hooks
@@ -167,6 +180,9 @@ void octa_hold_end_unwiped(octa_device *device);
 /* The steps, which a job may take too. Each `bool` is false if the core did not go along. */
 
 bool octa_core_feed(const octa_config *core, const void *piece, size_t size);
+
+/* Feeds a copy of `piece`, which it leaves at `copy`. That may be `piece` itself. */
+bool octa_core_feed_copy(const octa_config *core, uint8_t *copy, const uint8_t *piece, size_t size);
 
 /* Feeds `piece`, and writes `end` to `message_end`. */
 bool octa_core_feed_last(const octa_config *core, const void *piece, size_t size, uint32_t end);

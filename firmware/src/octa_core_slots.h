@@ -7,6 +7,15 @@
 
 extern const struct octa_slots octa_core_slots;
 
+/* ---- slot_control.c ---- */
+
+/* Holds the core, and from then on the device's jobs may use slots. */
+octa_status octa_slot_hold(octa_device *device, bool valid, unsigned slot, uint32_t *idle);
+
+/* Runs a load, or without a `secret` the erasure, on a core that was `idle`. */
+octa_status octa_slot_replace(const octa_config *core, uint32_t idle, unsigned slot,
+                              uint32_t command, const uint8_t *secret);
+
 /* What the core keeps of a public key that begins with `word`. Zero is an empty slot's name. */
 static inline uint32_t name_for_core(uint32_t word)
 {

@@ -54,6 +54,12 @@
 #define OCTA_SMALL_FRAMES 0
 #endif
 
+#ifdef __OPTIMIZE__
+#define OCTA_IS_OPTIMISED 1
+#else
+#define OCTA_IS_OPTIMISED 0
+#endif
+
 /* A word that may be part of any object, if the compiler allows that. */
 #ifdef __GNUC__
 typedef uint32_t __attribute__((may_alias)) octa_any_word;

@@ -45,9 +45,8 @@ void octa_eddsa_begin(const octa_eddsa *eddsa, octa_hash_state *state,
 static inline octa_status octa_eddsa_absorb(const octa_eddsa *eddsa, octa_device *core,
                                             octa_hash_state *state, const void *piece, size_t size)
 {
-    const octa_status status = OCTA_ON_CORE(core, absorb, &state->sha512, piece, size);
-    if (status != OCTA_LEFT_TO_CPU) {
-        return status;
+    if (octa_has_core_hash(core)) {
+        return core->core_hash->absorb(core, &state->sha512, piece, size, false);
     }
     eddsa->hash_absorb(state, piece, size);
     return OCTA_OK;
@@ -60,11 +59,12 @@ static inline octa_status octa_eddsa_end(const octa_eddsa *eddsa, octa_device *c
                                          octa_hash_state *state, const void *piece, size_t size,
                                          uint8_t *output, octa_hash_use use)
 {
-    const octa_status status = OCTA_ON_CORE(core, end, &state->sha512, piece, size, output, use);
+    octa_piece last = {piece, size};
+    const octa_status status = octa_end_on_core(core, &state->sha512, &last, output, use);
     if (status != OCTA_LEFT_TO_CPU) {
         return status;
     }
-    eddsa->hash_absorb(state, piece, size);
+    eddsa->hash_absorb(state, last.bytes, last.size);
     if (octa_is_digest(use)) {
         eddsa->hash_end(state, output, 2 * (size_t)eddsa->info->size);
     } else {
@@ -73,12 +73,62 @@ static inline octa_status octa_eddsa_end(const octa_eddsa *eddsa, octa_device *c
     return OCTA_OK;
 }
 
-/* ---- eddsa_sign.c ---- */
+/* Protection keeps the hashing of secrets, and the steps that check the core, on the CPU. */
+static inline octa_device *octa_trusted_core(const octa_job_header *job)
+{
+    return OCTA_HASH_OPTION && job->device->protection.source == NULL ? job->device : NULL;
+}
+
+/* Puts the hash of a seed or a message in the job's scratch. */
+octa_status octa_eddsa_digest(const octa_eddsa *eddsa, octa_job_header *job, const void *bytes,
+                              size_t size);
+
+/* Starts scalar * B if all went well so far, or else closes the job. */
+static inline octa_status octa_start_base_multiple(octa_job_header *job, octa_status so_far,
+                                                   const uint8_t *scalar)
+{
+    return so_far == OCTA_OK
+               ? octa_job_start(job, OCTA_COMMAND_CODE_BASE_MULTIPLY, scalar, NULL, NULL)
+               : octa_job_close(job, so_far);
+}
+
+/* ---- eddsa_key.c ---- */
+
+/* Of the scalar, the prefix and the public key. */
+static inline size_t key_bytes_size(const octa_curve_info *info)
+{
+    return (size_t)octa_short_product(info->size, 3);
+}
+
+/* The last word of a key object. */
+static inline size_t checksum_at(const octa_curve_info *info)
+{
+    return info->signing_key_size / sizeof(uint32_t) - 1;
+}
+
+/* Ties a key's halves together. One that another context is replacing may have the new secret and
+ * the old public key, and a signature by those would give the key away. */
+void octa_eddsa_add_up(uint32_t *checksum, const uint8_t *bytes, const octa_curve_info *info);
+
+bool octa_eddsa_is_key(const uint32_t *key, const octa_curve_info *info);
 
 octa_status octa_eddsa_load_key(octa_device *device, uint32_t *key, const uint8_t *seed,
                                 const octa_eddsa_signer *signer);
+octa_status octa_eddsa_load_key_start(octa_device *device, uint32_t *key, const uint8_t *seed,
+                                      const octa_eddsa_signer *signer, octa_job *job);
+
+/* For a curve whose public key fits the device's memo. */
+octa_status octa_eddsa_reload_key(octa_device *device, uint32_t *key, const uint8_t *seed,
+                                  const octa_eddsa_signer *signer);
+
 octa_status octa_eddsa_public_key(octa_device *device, uint8_t *public_key, const uint32_t *key,
                                   const octa_curve_info *info);
+
+/* `order` is L, as a scalar. */
+octa_status octa_eddsa_check_public_key(octa_device *device, const uint8_t *public_key,
+                                        const uint8_t *order, const octa_curve_info *info);
+
+/* ---- eddsa_sign.c ---- */
 
 octa_status octa_eddsa_sign_start(octa_device *device, uint8_t *signature, const uint32_t *key,
                                   const void *message, size_t size,
@@ -87,15 +137,31 @@ octa_status octa_eddsa_sign_start(octa_device *device, uint8_t *signature, const
 
 octa_status octa_eddsa_complete(octa_job_header *header);
 octa_status octa_eddsa_hash_again(octa_job_header *header);
-#define OCTA_EDDSA_STEPS {octa_eddsa_complete, octa_eddsa_hash_again}
+#define OCTA_EDDSA_STEPS {octa_eddsa_complete, octa_eddsa_hash_again, NULL}
+
+/* ---- eddsa_sign_read.c ---- */
+
+octa_status octa_eddsa_sign_read(octa_device *device, uint8_t *signature, const uint32_t *key,
+                                 octa_reader read, void *context, size_t size,
+                                 const octa_signature_options *options,
+                                 const octa_eddsa_signer *signer);
+octa_status octa_eddsa_sign_pieces(octa_device *device, uint8_t *signature, const uint32_t *key,
+                                   const octa_piece *pieces, size_t count,
+                                   const octa_signature_options *options,
+                                   const octa_eddsa_signer *signer);
 
 /* ---- eddsa_verify.c. A verification is followed by the signature and the public key. ---- */
 
 octa_status octa_eddsa_verify_init(octa_device *device, octa_verification *verification,
                                    const uint8_t *signature, const uint8_t *public_key,
                                    const octa_signature_options *options, const octa_eddsa *eddsa);
+
+/* `absorb` takes the place of the curve's own, unless it is null. */
+typedef octa_status octa_absorber(octa_device *device, octa_verification *verification,
+                                  octa_hash_state *state, const void *piece, size_t size);
 octa_status octa_eddsa_verify_update(octa_device *device, octa_verification *verification,
-                                     const void *piece, size_t size, const octa_eddsa *eddsa);
+                                     const void *piece, size_t size, const octa_eddsa *eddsa,
+                                     octa_absorber *absorb);
 
 /* `piece` is the message's last, which the core then hashes without a pause. */
 octa_status octa_eddsa_verify_start(octa_device *device, octa_verification *verification,

@@ -11,6 +11,10 @@ octa_status octa_exchange_load_key(const octa_device *device, uint32_t *key, con
 octa_status octa_exchange_public_key(octa_device *device, uint8_t *public_key, const uint32_t *key,
                                      const octa_curve_info *info);
 
+octa_status octa_exchange_public_key_start(octa_device *device, uint8_t *public_key,
+                                           const uint32_t *key, const octa_curve_info *info,
+                                           octa_job_header *job);
+
 octa_status octa_exchange_start(octa_device *device, uint8_t *shared, const uint32_t *key,
                                 const uint8_t *peer, const octa_curve_info *info,
                                 octa_job_header *job);

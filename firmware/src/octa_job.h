@@ -56,7 +56,18 @@ struct octa_signing_steps {
 
     /* For protection: repeats the hashes, and makes the challenge the job's scalar. */
     octa_status (*hash_again)(octa_job_header *job);
+
+    /* Unless this is null, the job's `message` is only a handle, and its bytes come from here. */
+    void (*read)(const void *message, size_t offset, uint8_t *piece, size_t size);
 };
+
+#define OCTA_PIECE_SIZE 128U
+
+/* Of the piece of a signature's message that begins `at`. */
+static inline size_t octa_piece_size(const octa_job *job, size_t at)
+{
+    return job->message_size - at < OCTA_PIECE_SIZE ? job->message_size - at : OCTA_PIECE_SIZE;
+}
 
 /* Checks the arguments and prepares the job to deliver its result to the output of `buffers`. */
 octa_status octa_job_open(octa_device *device, octa_job_header *job, bool valid,

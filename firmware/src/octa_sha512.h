@@ -7,16 +7,15 @@
 #define OCTA_SHA512_BLOCK_SIZE 128U
 
 /* The bytes that wait in `block`. */
-static inline size_t octa_sha512_buffered(const octa_sha512_state *state)
+static inline size_t octa_sha512_buffered(const octa_sha512_progress *state)
 {
     return (size_t)(state->size % OCTA_SHA512_BLOCK_SIZE);
 }
 
-/* `state` is an octa_sha512_state. */
-void octa_sha512_begin(void *state);
+/* `state` is an octa_sha512_progress, from octa_sha512_begin. */
 void octa_sha512_absorb(void *state, const void *piece, size_t size);
 
-/* `size` is OCTA_SHA512_SIZE. The state is spent, and still holds the digest. */
+/* `size` is whole lanes. The state is spent, and still holds the digest. */
 void octa_sha512_end(void *state, uint8_t *digest, size_t size);
 
 void octa_sha512_compress(uint64_t chain[8], const uint8_t block[OCTA_SHA512_BLOCK_SIZE]);

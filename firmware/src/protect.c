@@ -113,7 +113,7 @@ static octa_status nothing_more(octa_job_header *job)
     return OCTA_OK;
 }
 
-static const struct octa_signing_steps COMPLETED = {nothing_more, nothing_more};
+static const struct octa_signing_steps COMPLETED = {nothing_more, nothing_more, NULL};
 
 /* Completes a signature whose R has come, repeats both its hashes, and verifies it. */
 static octa_status confirm_by_verifying(octa_job_header *job)

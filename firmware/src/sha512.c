@@ -1,82 +1,110 @@
-/* The public calls of SHA-512. */
-#include "octa_sha512.h"
-
-#include "octa_core_hash.h"
+/* The public calls of SHA-512, and of SHA-384: that from another chain, cut short. */
+#include "octa_backlog.h"
 #include "octa_device.h"
 #include "octa_words.h"
+#include "octacurve_sha512_constants.h"
 
-#define OCTA_TAG_SHA512 0x53484135U
-
-/* Ends a hash with `piece`. A failure writes nothing, since `digest` may overlap that. */
-OCTA_NOINLINE static octa_status end(octa_device *device, octa_sha512_state *state, uint8_t *digest,
-                                     const void *piece, size_t size)
+/* Here `width` is the size of the digest. */
+static uint32_t tag_of(size_t width)
 {
-    uint8_t made[OCTA_SHA512_SIZE];
-    octa_status status = OCTA_ON_CORE(device, end, state, piece, size, made, OCTA_PLAIN_DIGEST);
-    if (status == OCTA_LEFT_TO_CPU) {
-        octa_sha512_absorb(state, piece, size);
-        octa_sha512_end(state, made, sizeof made);
-        status = OCTA_OK;
-    }
-    if (status == OCTA_OK) {
-        memcpy(digest, made, sizeof made);
-    }
-    return status;
+    return UINT32_C(0x53484100) | (uint32_t)width;
 }
 
-octa_status octa_sha512(octa_device *device, uint8_t digest[OCTA_SHA512_SIZE], const void *message,
-                        size_t size)
+static void begin(octa_sha512_progress *progress, size_t width)
 {
-    octa_status status = octa_check(device, digest && octa_is_buffer(message, size));
-    if (status == OCTA_OK) {
-        octa_sha512_state state;
-        octa_sha512_begin(&state);
-        status = end(device, &state, digest, message, size);
-        octa_wipe(&state, sizeof state);
-        octa_wipe_stack();
+    static const uint64_t SHA384_CHAIN[] = OCTA_SHA384_INITIAL_CHAIN;
+    octa_sha512_begin(progress);
+    if (width == OCTA_SHA384_SIZE) {
+        memcpy(progress->chain, SHA384_CHAIN, sizeof SHA384_CHAIN);
     }
-    return status == OCTA_OK ? OCTA_OK
-                             : octa_fail_keeping(status, digest, OCTA_SHA512_SIZE, message, size);
 }
 
-octa_status octa_sha512_init(octa_device *device, octa_sha512_state *state)
+static octa_status hash(octa_device *device, uint8_t *digest, const void *message, size_t size,
+                        size_t width)
+{
+    octa_sha512_progress progress;
+    begin(&progress, width);
+    const octa_status status = octa_sha512_conclude(device, digest, width, &progress, message, size);
+    return status == OCTA_OK ? OCTA_OK : octa_fail_keeping(status, digest, width, message, size);
+}
+
+static octa_status init(const octa_device *device, octa_sha512_state *state, size_t width)
 {
     const octa_status status = octa_check(device, state != NULL);
     if (status != OCTA_OK) {
         return octa_fail(status, state, sizeof *state);
     }
-    octa_sha512_begin(state);
-    state->tag = OCTA_TAG_SHA512;
+    begin(&state->progress, width);
+    state->backlog.size = 0;
+    state->tag = tag_of(width);
     return OCTA_OK;
+}
+
+static octa_status update(octa_device *device, octa_sha512_state *state, const void *piece,
+                          size_t size, size_t width)
+{
+    octa_status status =
+        octa_check(device, state && state->tag == tag_of(width) && octa_is_buffer(piece, size));
+    if (status == OCTA_OK) {
+        status = octa_backlog_absorb(device, &state->progress, &state->backlog, piece, size);
+    }
+    return status == OCTA_OK ? OCTA_OK : octa_fail(status, state, sizeof *state);
+}
+
+static octa_status final(octa_device *device, uint8_t *digest, octa_sha512_state *state,
+                         size_t width)
+{
+    octa_status status = OCTA_BAD_ARGUMENT;
+    if (state != NULL && state->tag == tag_of(width)) {
+        status = octa_sha512_conclude(device, digest, width, &state->progress, state->backlog.words,
+                                      (size_t)state->backlog.size);
+    }
+    octa_wipe(state, sizeof *state);
+    return status == OCTA_OK ? OCTA_OK : octa_fail(status, digest, width);
+}
+
+octa_status octa_sha512(octa_device *device, uint8_t digest[OCTA_SHA512_SIZE], const void *message,
+                        size_t size)
+{
+    return hash(device, digest, message, size, OCTA_SHA512_SIZE);
+}
+
+octa_status octa_sha512_init(octa_device *device, octa_sha512_state *state)
+{
+    return init(device, state, OCTA_SHA512_SIZE);
 }
 
 octa_status octa_sha512_update(octa_device *device, octa_sha512_state *state, const void *piece,
                                size_t size)
 {
-    octa_status status =
-        octa_check(device, state && state->tag == OCTA_TAG_SHA512 && octa_is_buffer(piece, size));
-    if (status == OCTA_OK) {
-        const bool fills_block = size >= OCTA_SHA512_BLOCK_SIZE - octa_sha512_buffered(state);
-        status = OCTA_ON_CORE(device, absorb, state, piece, size);
-        if (status == OCTA_LEFT_TO_CPU) {
-            octa_sha512_absorb(state, piece, size);
-            status = OCTA_OK;
-        }
-        if (fills_block) {
-            octa_wipe_stack();
-        }
-    }
-    return status == OCTA_OK ? OCTA_OK : octa_fail(status, state, sizeof *state);
+    return update(device, state, piece, size, OCTA_SHA512_SIZE);
 }
 
 octa_status octa_sha512_final(octa_device *device, uint8_t digest[OCTA_SHA512_SIZE],
                               octa_sha512_state *state)
 {
-    octa_status status = octa_check(device, digest && state && state->tag == OCTA_TAG_SHA512);
-    if (status == OCTA_OK) {
-        status = end(device, state, digest, NULL, 0);
-        octa_wipe_stack();
-    }
-    octa_wipe(state, sizeof *state);
-    return status == OCTA_OK ? OCTA_OK : octa_fail(status, digest, OCTA_SHA512_SIZE);
+    return final(device, digest, state, OCTA_SHA512_SIZE);
+}
+
+octa_status octa_sha384(octa_device *device, uint8_t digest[OCTA_SHA384_SIZE], const void *message,
+                        size_t size)
+{
+    return hash(device, digest, message, size, OCTA_SHA384_SIZE);
+}
+
+octa_status octa_sha384_init(octa_device *device, octa_sha384_state *state)
+{
+    return init(device, (octa_sha512_state *)state, OCTA_SHA384_SIZE);
+}
+
+octa_status octa_sha384_update(octa_device *device, octa_sha384_state *state, const void *piece,
+                               size_t size)
+{
+    return update(device, (octa_sha512_state *)state, piece, size, OCTA_SHA384_SIZE);
+}
+
+octa_status octa_sha384_final(octa_device *device, uint8_t digest[OCTA_SHA384_SIZE],
+                              octa_sha384_state *state)
+{
+    return final(device, digest, (octa_sha512_state *)state, OCTA_SHA384_SIZE);
 }

@@ -16,16 +16,16 @@ static void store_big_endian(uint8_t bytes[8], uint64_t value)
     }
 }
 
-OCTA_NOINLINE void octa_sha512_begin(void *state)
+OCTA_NOINLINE void octa_sha512_begin(void *progress)
 {
-    octa_sha512_state *hash = state;
+    octa_sha512_progress *hash = progress;
     memcpy(hash->chain, INITIAL_CHAIN, sizeof hash->chain);
     hash->size = 0;
 }
 
 void octa_sha512_absorb(void *state, const void *piece, size_t size)
 {
-    octa_sha512_state *hash = state;
+    octa_sha512_progress *hash = state;
     const uint8_t *bytes = piece;
     while (size > 0) {
         const size_t room = BLOCK - octa_sha512_buffered(hash);
@@ -46,13 +46,13 @@ void octa_sha512_absorb(void *state, const void *piece, size_t size)
 
 void octa_sha512_end(void *state, uint8_t *digest, size_t size)
 {
-    octa_sha512_state *hash = state;
+    octa_sha512_progress *hash = state;
     const size_t used = octa_sha512_buffered(hash);
-    memset(hash->block + used, 0, BLOCK - used);
+    octa_wipe(hash->block + used, BLOCK - used);
     hash->block[used] = 0x80;
     if (used >= LENGTH_AT) {
         octa_sha512_compress(hash->chain, hash->block);
-        memset(hash->block, 0, BLOCK);
+        octa_wipe(hash->block, BLOCK);
     }
     store_big_endian(hash->block + LENGTH_AT + 8, hash->size << 3); /* under 2^61 bytes */
     octa_sha512_compress(hash->chain, hash->block);

@@ -1,4 +1,4 @@
-/* The calls that fill, open, lock and erase key slots. */
+/* The calls that fill and open key slots. */
 #include "octa_core_slots.h"
 
 #define SIZE OCTA_BYTES /* of either kind of key, and of its public key */
@@ -9,78 +9,12 @@ static uint32_t slot_tag(uint32_t kind, unsigned slot)
     return octa_tag(kind, &octa_curve_25519) | OCTA_TAG_IN_SLOT | slot;
 }
 
-unsigned octa_key_slots(const octa_device *device)
-{
-    return octa_check(device, true) == OCTA_OK ? (unsigned)device->key_slots : 0;
-}
-
-static octa_status check_slot(const octa_device *device, bool valid, unsigned slot)
-{
-    const octa_status status = octa_check(device, valid);
-    if (status != OCTA_OK || slot < device->key_slots) {
-        return status;
-    }
-    return device->key_slots == 0 ? OCTA_UNSUPPORTED : OCTA_BAD_SLOT;
-}
-
-/* Holds the core, and from then on the device's jobs may use slots. */
-static octa_status hold(octa_device *device, bool valid, unsigned slot, uint32_t *idle)
-{
-    octa_status status = check_slot(device, valid, slot);
-    if (status == OCTA_OK) {
-        status = octa_hold_begin(device, true, idle);
-    }
-    if (status == OCTA_OK && device->slots == NULL) {
-        device->slots = &octa_core_slots;
-    }
-    return status;
-}
-
-/* Runs a load, or without a `secret` the erasure, on a core that was `idle`. */
-static octa_status replace(const octa_config *core, uint32_t idle, unsigned slot, uint32_t command,
-                           const uint8_t *secret)
-{
-    octa_core_write(core, OCTA_REG_KEY_OPTIONS, slot);
-    if (secret != NULL) {
-        octa_core_write_bytes(core, OCTA_REG_KEY, secret, SIZE);
-    }
-    const octa_status status = octa_core_conclude(core, issue(core, idle, command));
-    return status == OCTA_OK && is_full(core, slot) != (secret != NULL) ? OCTA_FAULT : status;
-}
-
-octa_status octa_erase_slot(octa_device *device, unsigned slot)
-{
-    uint32_t idle = 0;
-    octa_status status = hold(device, true, slot, &idle);
-    if (status != OCTA_OK) {
-        return status;
-    }
-    status = replace(&device->config, idle, slot, OCTA_COMMAND_CODE_ERASE_KEY, NULL);
-    if (status == OCTA_OK) {
-        octa_wipe(device->slot_names[slot], sizeof device->slot_names[slot]);
-    }
-    return octa_hold_end(device, status);
-}
-
-octa_status octa_lock_slot(octa_device *device, unsigned slot)
-{
-    uint32_t idle = 0;
-    const octa_status status = hold(device, true, slot, &idle);
-    if (status != OCTA_OK) {
-        return status;
-    }
-    const octa_config *core = &device->config;
-    octa_core_write(core, OCTA_REG_KEY_LOCK, 1U << slot << OCTA_KEY_LOCK_LOCK_SHIFT);
-    const uint32_t locked = FIELD(octa_core_read(core, OCTA_REG_KEY_STATUS), KEY_STATUS_LOCKED);
-    return octa_hold_end(device, locked >> slot & 1U ? OCTA_OK : OCTA_FAULT);
-}
-
 /* Has the core compute the slot's public key with `command`. */
 static octa_status derive_public_key(octa_device *device, uint8_t *public_key, unsigned slot,
                                      uint32_t command)
 {
     uint32_t idle = 0;
-    octa_status status = hold(device, public_key != NULL, slot, &idle);
+    octa_status status = octa_slot_hold(device, public_key != NULL, slot, &idle);
     if (status != OCTA_OK) {
         return status;
     }
@@ -176,7 +110,7 @@ static octa_status load_and_open(octa_device *device, unsigned slot, const schem
         const bool may_be = name == 0 || name == name_for_core(octa_load_word(own));
         return may_be ? open_as(device, slot, kind, own, public_key) : OCTA_BAD_SLOT;
     }
-    status = replace(core, idle, slot, kind->load, secret);
+    status = octa_slot_replace(core, idle, slot, kind->load, secret);
     wipe_after_access(core);
     if (status == OCTA_BAD_SLOT) {
         (void)octa_core_wipe(core);
@@ -200,7 +134,7 @@ static octa_status store(octa_device *device, bool valid, unsigned slot, const s
                          const uint8_t *secret, uint8_t *public_key)
 {
     uint32_t idle = 0;
-    octa_status status = hold(device, valid && secret, slot, &idle);
+    octa_status status = octa_slot_hold(device, valid && secret, slot, &idle);
     if (status != OCTA_OK) {
         return status;
     }

@@ -28,9 +28,11 @@ const char *octa_status_text(octa_status status)
     case OCTA_WRONG_CURVE:
         return "the device was built for another curve";
     case OCTA_BAD_SLOT:
-        return "the key slot is missing, full, locked or without that key";
+        return "the slot is missing, full, locked, pinned or without that key";
     case OCTA_MESSAGE_CHANGED:
         return "the message, the context or the key changed during the signature";
+    case OCTA_READ_FAILED:
+        return "the message could not be read";
     }
     return "unknown status";
 }

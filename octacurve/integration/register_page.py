@@ -73,7 +73,7 @@ been refused, so look at `status` while you wait for it. A message must be short
 
 To set a hash aside, write whole 128-byte blocks, and then 1 to `message_end`. Read `hash_state` \
 and `hash_blocks`, and keep any further bytes yourself. To go on, write both back and start \
-`HASH_RESUME`.
+`HASH_RESUME`. If `hash_ticket` has not changed since the last command, they are still there.
 
 ### Key slots
 
@@ -82,7 +82,7 @@ Name the slot in `key_options` first: none is named after a reset.
 | To | Write | Then start |
 | --- | --- | --- |
 | Load a key | `key` | `LOAD_EXCHANGE_KEY` or `LOAD_SIGNING_KEY` |
-| Lock a slot until reset | Its bit of `key_lock` | |
+| Lock a slot, or pin its key | Its bit in that field of `key_lock` | |
 | Get an X25519 secret, or with u = 9 the public key | `point` | `KEY_EXCHANGE` |
 | Get an Ed25519 public key, and let the slot sign | | `KEY_PUBLIC` |
 | Sign | The variant in `key_options` | `SIGN_BEGIN` for R, then `SIGN_END` for S |
@@ -99,7 +99,7 @@ its SHA-512 digest. The core adds the rest of what RFC 8032 hashes. `SIGN_END` o
 | After | Keys | Locks |
 | --- | --- | --- |
 | An abort, `WIPE`, a load, a refusal, or a reset of the engine alone in a command | Kept | Kept |
-| `ERASE_KEY` | That slot's is cleared, even if locked | Kept |
+| `ERASE_KEY` | That slot's is cleared, unless it is pinned | Kept |
 | A detected fault | Cleared | Kept |
 | A reset | Cleared | Cleared |
 

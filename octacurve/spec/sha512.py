@@ -1,4 +1,4 @@
-"""The sizes and constants of SHA-512, from sections 5.3.5 and 4.2.3 of FIPS 180-4."""
+"""The sizes and constants of SHA-512, from sections 5.3.4, 5.3.5 and 4.2.3 of FIPS 180-4."""
 
 from itertools import count, islice
 
@@ -19,4 +19,5 @@ def _root_fraction(number: int, degree: int) -> int:
 
 _PRIMES = list(islice((n for n in count(2) if all(n % d for d in range(2, n))), ROUNDS))
 INITIAL_CHAIN = tuple(_root_fraction(prime, 2) for prime in _PRIMES[:8])
+SHA384_INITIAL_CHAIN = tuple(_root_fraction(prime, 2) for prime in _PRIMES[8:16])
 ROUND_CONSTANTS = tuple(_root_fraction(prime, 3) for prime in _PRIMES)

@@ -6,6 +6,8 @@ Clear its whole sum: on ECP5, flip-flops stay beside their carry chain only if t
 
 from amaranth.hdl import Cat, Module, Signal, Value
 
+from .family import family
+
 
 def register(
     m: Module, value: Value, name: str, *, enable: Value | int = 1, clear: Value | int = 0
@@ -50,4 +52,6 @@ def relay(m: Module, value: Value, pulse: Taps, until: int, spacing: int, name: 
 
 def add_with_carry(a: Value, b: Value, carry: Value) -> Value:
     """Return a + b + carry, spelt so that every synthesiser makes one carry chain of it."""
-    return (Cat(carry, a) + Cat(carry, b))[1:]
+    # nextpnr may route for ever if one net feeds both inputs of an iCE40's carry.
+    partner = 1 if family.get() == "ice40" else carry
+    return (Cat(partner, a) + Cat(carry, b))[1:]

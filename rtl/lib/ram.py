@@ -1,14 +1,13 @@
 """The memories of each family of chips. A block RAM has a register after it, as timing needs."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 from amaranth.hdl import Module, Value
 from amaranth.lib.memory import Memory
 
 from .ecp5_ram import Ecp5Ram
+from .family import family, shuns_lut_ram
 from .gowin_ram import GowinRam
 from .ice40_ram import Ice40Ram
 from .inferred_ram import AS_BLOCK_RAM, InferredRam
@@ -28,33 +27,13 @@ class BlockRam(Protocol):
 
 
 PRIMITIVES: dict[str, type[PrimitiveRam]] = {"ecp5": Ecp5Ram, "ice40": Ice40Ram, "gowin": GowinRam}
-_family = ContextVar("family", default="generic")
-_shuns_lut_ram = ContextVar("shuns_lut_ram", default=False)
-
-
-@contextmanager
-def mapped_for(family: str, *, shun_lut_ram: bool = False) -> Iterator[None]:
-    """Whatever is elaborated meanwhile gets that family's RAMs, so no block need pass it down.
-
-    With `shun_lut_ram`, it also suits those of the family's chips that have none.
-    """
-    tokens = _family.set(family), _shuns_lut_ram.set(shun_lut_ram)
-    try:
-        yield
-    finally:
-        _family.reset(tokens[0])
-        _shuns_lut_ram.reset(tokens[1])
-
-
-def has_lut_ram() -> bool:
-    return _family.get() not in ("ice40", "asic")
 
 
 def block_ram(m: Module, name: str, width: int, depth: int, init: Sequence[int] = ()) -> BlockRam:
-    return PRIMITIVES.get(_family.get(), InferredRam)(m, name, width, depth, init)
+    return PRIMITIVES.get(family.get(), InferredRam)(m, name, width, depth, init)
 
 
 def small_ram(width: int, depth: int, *, in_block: bool = False) -> Memory:
     """LUT RAM or else flip-flops, which are read without a clock; unless it is `in_block` RAM."""
-    attrs = {"ram_style": "registers"} if _shuns_lut_ram.get() else {}
+    attrs = {"ram_style": "registers"} if shuns_lut_ram.get() else {}
     return Memory(shape=width, depth=depth, init=[], attrs=AS_BLOCK_RAM if in_block else attrs)

@@ -9,8 +9,8 @@ from amaranth.lib import wiring
 
 from octacurve.spec.multiplier_plan import DIGIT_BITS, Plan, tree_split
 
+from ..lib.family import has_lut_ram
 from ..lib.pipeline import Taps, add_with_carry, register, relay
-from ..lib.ram import has_lut_ram
 from ..lib.unit import ANNOUNCE_LEAD, unit_port
 from .added_rows import AddedRows
 from .digits import feed_digits

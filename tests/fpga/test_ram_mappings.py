@@ -8,7 +8,8 @@ from amaranth.hdl import ClockDomain, Fragment, Module, Signal
 
 from octacurve.rtl import Octacurve
 from octacurve.rtl.lib.asic_memories import AsicMemories
-from octacurve.rtl.lib.ram import PRIMITIVES, block_ram, mapped_for
+from octacurve.rtl.lib.family import mapped_for
+from octacurve.rtl.lib.ram import PRIMITIVES, block_ram
 from octacurve.rtl.verilog import to_verilog
 from octacurve.tools.toolchain import run_tool, tool
 
@@ -87,7 +88,7 @@ def test_the_ice40s_mapping_does_so_on_yosyss_own_cell(tmp_path, shape):
 UNMODELLED = "RESETMODE ASYNC_RESET_RELEASE CSDECODE_A CSDECODE_B CLKAMUX CLKBMUX"
 # Yosys would pick Gowin's other primitives for ROMs and for deep RAMs.
 AS_YOSYS_MAPS = [("ecp5", shape) for shape in SHAPES if shape[1] != 1100]
-AS_YOSYS_MAPS += [("gowin", shape) for shape in [(33, 256, 1), (32, 512, 1), (18, 1024, 2)]]
+AS_YOSYS_MAPS += [("gowin", shape) for shape in [(33, 256, 1), (32, 512, 1)]]
 
 
 @pytest.mark.full

@@ -27,6 +27,19 @@ octa_status octa_ed448_load_key(octa_device *device, octa_ed448_key *key,
     return octa_eddsa_load_key(device, (uint32_t *)key, seed, &SIGNER);
 }
 
+octa_status octa_ed448_load_key_start(octa_device *device, octa_job *job, octa_ed448_key *key,
+                                      const uint8_t seed[OCTA_ED448_SEED_SIZE])
+{
+    return octa_eddsa_load_key_start(device, (uint32_t *)key, seed, &SIGNER, job);
+}
+
+octa_status octa_ed448_check_public_key(octa_device *device,
+                                        const uint8_t public_key[OCTA_ED448_PUBLIC_KEY_SIZE])
+{
+    static const uint8_t ORDER[] = OCTA_ED448_ORDER_BYTES;
+    return octa_eddsa_check_public_key(device, public_key, ORDER, &octa_curve_ed448);
+}
+
 octa_status octa_ed448_public_key(octa_device *device,
                                   uint8_t public_key[OCTA_ED448_PUBLIC_KEY_SIZE],
                                   const octa_ed448_key *key)
@@ -51,6 +64,24 @@ octa_status octa_ed448_sign_start(octa_device *device, octa_job *job,
 {
     return octa_eddsa_sign_start(device, signature, (const uint32_t *)key, message, size, options,
                                  job, &SIGNER);
+}
+
+octa_status octa_ed448_sign_read(octa_device *device,
+                                 uint8_t signature[OCTA_ED448_SIGNATURE_SIZE],
+                                 const octa_ed448_key *key, octa_reader read, void *context,
+                                 size_t size, const octa_signature_options *options)
+{
+    return octa_eddsa_sign_read(device, signature, (const uint32_t *)key, read, context, size,
+                                options, &SIGNER);
+}
+
+octa_status octa_ed448_sign_pieces(octa_device *device,
+                                   uint8_t signature[OCTA_ED448_SIGNATURE_SIZE],
+                                   const octa_ed448_key *key, const octa_piece *pieces,
+                                   size_t count, const octa_signature_options *options)
+{
+    return octa_eddsa_sign_pieces(device, signature, (const uint32_t *)key, pieces, count, options,
+                                  &SIGNER);
 }
 
 octa_status octa_ed448_verify(octa_device *device,
@@ -79,7 +110,8 @@ octa_status octa_ed448_verify_init(octa_device *device, octa_ed448_verifier *ver
 octa_status octa_ed448_verify_update(octa_device *device, octa_ed448_verifier *verifier,
                                      const void *piece, size_t size)
 {
-    return octa_eddsa_verify_update(device, (octa_verification *)verifier, piece, size, &ED448);
+    return octa_eddsa_verify_update(device, (octa_verification *)verifier, piece, size, &ED448,
+                                    NULL);
 }
 
 octa_status octa_ed448_verify_final(octa_device *device, octa_ed448_verifier *verifier)

@@ -1,6 +1,6 @@
 /* Points of a x^2 + y^2 = 1 + d x^2 y^2, where a is 1 or -1, with the complete formulas of Hisil,
- * Wong, Carter and Dawson, "Twisted Edwards Curves Revisited". All but decoding take constant
- * time. */
+ * Wong, Carter and Dawson, "Twisted Edwards Curves Revisited". All take constant time, but for
+ * the refusal of an encoding. */
 #ifndef OCTA_POINT_H
 #define OCTA_POINT_H
 

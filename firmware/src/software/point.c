@@ -2,6 +2,7 @@
 
 #include "../octa_secret.h"
 #include "octa_constants.h"
+#include "octacurve.h"
 
 #define LAST (OCTA_POINT_BYTES - 1)
 #define SIGN_HAS_A_BYTE (LAST == OCTA_BYTES)
@@ -26,7 +27,7 @@ static void join(octa_point *p, const fractions *r, bool with_t)
 
 void octa_point_set_neutral(octa_point *p)
 {
-    memset(p, 0, sizeof *p);
+    octa_wipe(p, sizeof *p);
     p->y.word[0] = p->z.word[0] = 1;
 }
 
@@ -142,9 +143,8 @@ bool octa_point_decode(octa_point *p, const uint8_t bytes[OCTA_POINT_BYTES])
     if (!octa_fe_is_canonical(&p->y) || !octa_fe_sqrt_ratio(&p->x, numerator, denominator)) {
         return false;
     }
-    if (octa_fe_is_odd(&p->x) != odd) {
-        octa_fe_negate(&p->x, &p->x);
-    }
+    octa_fe_negate(&p->t, &p->x);
+    octa_fe_copy_if(&p->x, &p->t, octa_fe_is_odd(&p->x) ^ odd);
     octa_fe_copy(&p->z, &OCTA_FE_ONE);
     octa_fe_multiply(&p->t, &p->x, &p->y);
     return octa_fe_is_odd(&p->x) == odd; /* zero has no odd form */

@@ -14,7 +14,7 @@ static struct {
 static void hash_to_scalar(uint8_t scalar[32], const uint8_t first[32], const uint8_t *second,
                            const uint8_t *message, size_t size)
 {
-    octa_sha512_state state;
+    octa_sha512_progress state;
     uint8_t digest[64];
     octa_sha512_begin(&state);
     octa_sha512_absorb(&state, first, 32);
@@ -38,7 +38,7 @@ bool subject_exchange(uint8_t shared[32], const uint8_t secret[32], const uint8_
 
 bool subject_load_key(uint8_t public_key[32], const uint8_t seed[32])
 {
-    octa_sha512_state state;
+    octa_sha512_progress state;
     octa_sha512_begin(&state);
     octa_sha512_absorb(&state, seed, 32);
     octa_sha512_end(&state, key.scalar_and_prefix, OCTA_SHA512_SIZE);

@@ -27,7 +27,7 @@ from symbolic_product import NotProvedError, prove_products
 from word_netlist import WordNetlist
 
 from octacurve.rtl.engine.units import multiplier_of
-from octacurve.rtl.lib.ram import mapped_for
+from octacurve.rtl.lib.family import mapped_for
 from octacurve.rtl.machine import Machine
 from octacurve.rtl.microcode.hazards import Hazards
 from octacurve.rtl.modmul.fold import Fold

@@ -38,7 +38,8 @@ def _expose_state(verilog: str) -> str:
         for name in set(names):
             access = "rw" if _FLIPPABLE.fullmatch(name) else "rd"
             declaration = (
-                rf"(?m)^( +reg (?:\[\d+:\d+\] )?{re.escape(name)}(?: +\[\d+:\d+\])?)(?= *[=;])"
+                rf"(?m)^( +reg (?:signed )?(?:\[\d+:\d+\] )?{re.escape(name)}(?: +\[\d+:\d+\])?)"
+                r"(?= *[=;])"
             )
             text, count = re.subn(declaration, rf"\1 /*verilator public_flat_{access}*/", module)
             assert count == 1, name

@@ -12,6 +12,7 @@ from octacurve.tools.toolchain import run_tool
 from octacurve.tools.toolsets import YOSYS
 
 Net = int | str  # Yosys numbers its nets, and writes constants as "0", "1" and "x"
+_READER = "verilog -nosynthesis"  # a primitive then has its model
 # Nothing is merged or renamed. Adders, shifters and memories stay whole.
 _SCRIPT = (
     "hierarchy -auto-top; proc -norom; memory_collect; flatten; pmuxtree; simplemap;"
@@ -39,7 +40,7 @@ class Circuit:
         folder = cached(
             "flat-netlist",
             [YOSYS.identity, _SCRIPT, verilog],
-            lambda folder: run_tool("yosys", "-q", "-p", _SCRIPT, verilog, cwd=folder),
+            lambda folder: run_tool("yosys", "-qf", _READER, "-p", _SCRIPT, verilog, cwd=folder),
             "Flattening the design",
         )
         (module,) = json.loads((folder / "netlist.json").read_text())["modules"].values()

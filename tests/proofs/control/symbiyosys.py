@@ -29,7 +29,8 @@ def failures(
     Yosys command `prepare`. `properties` names a file, and the top module in it.
     """
     (folder / "dut.v").write_text(design)
-    macros = " ".join(f"-D{name}={value:d}" for name, value in defines.items())
+    values = {name: each if isinstance(each, str) else int(each) for name, each in defines.items()}
+    macros = " ".join(f"-D{name}={value}" for name, value in values.items())
     lines = [
         *("[options]", f"timeout {_SECONDS}", method, "[script]"),
         *("read_verilog -formal dut.v", "proc", "setattr -unset init", prepare),

@@ -184,7 +184,11 @@ _GUARDED = RELEASE | {"needs": Need.ALL_EQUAL}
         ("SIGN_BEGIN", inserting(move(chain(SECRET), stored(Place.KEY))), "public place"),
         ("HASH", inserting(move(stored(Place.KEY), mailbox(regmap.SCALAR)), 0), "to the engine"),
         ("KEY_PUBLIC", replacing(move(INITIAL_VALUE, chain(SECRET))), "older secret hash"),
-        ("KEY_EXCHANGE", replacing({"needs": Need.EXCHANGE_KEY}, {"needs": Need.SLOT}), "scheme"),
+        (
+            "KEY_EXCHANGE",
+            replacing({"needs": Need.EXCHANGE_KEY}, {"needs": Need.NOTHING}),
+            "scheme",
+        ),
         ("SIGN_END", replacing(move(chain(PUBLIC), mailbox(DIGEST[0]))), "chooses an operand"),
         ("SIGN_END", replacing(_BOTH), "different things"),
         ("SIGN_END", replacing(_BOTH, _BOTH | streams(SECRET).as_sink), "one hash alone"),

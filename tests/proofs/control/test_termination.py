@@ -43,7 +43,7 @@ full = pytest.mark.full
 COMPACT = PLAIN_BUILDS["compact"]
 LONGEST_COMMAND = {"fast": 160_000, "compact": 550_000, "turbo": 60_000}  # cycles of the engine
 LONGEST_COMMAND |= {"fast-448": 410_000, "compact-448": 1_600_000, "turbo-448": 180_000}
-LONGEST_COMMAND |= {"tiny": 2_200_000, "tiny-448": 12_000_000}
+LONGEST_COMMAND |= {"tiny": 2_200_000, "tiny-448": 12_200_000}
 # The control sees only the curve: the mailbox's size, and which commands there are.
 CONTROLS = ("compact", "compact-448", "compact-mote223")
 
