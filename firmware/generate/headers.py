@@ -18,6 +18,8 @@ from .keccak import keccak_macros
 from .mote_parameters import mote_parameter_macros
 from .tables import table_macros
 
+_BACKLOG_BLOCKS = 16
+
 
 def write_headers(directory: Path) -> list[Path]:
     """Write every generated header into `directory`, and return their paths."""
@@ -33,6 +35,10 @@ def generated_headers(*, with_hash: bool = True) -> dict[str, str]:
         "\n/* 1 lets the driver find a core's hash option and use it. 0 saves flash. */",
         "#ifndef OCTA_HASH_OPTION",
         define("hash_option", str(int(with_hash))),
+        "#endif",
+        "\n/* The blocks of 128 bytes by which a hash in progress is larger, for small pieces. */",
+        "#ifndef OCTA_BACKLOG_BLOCKS",
+        define("backlog_blocks", str(_BACKLOG_BLOCKS * with_hash)),
         "#endif",
     ]
     return _common_headers() | {"octacurve_options.h": _guarded("OCTACURVE_OPTIONS_H", options)}

@@ -17,6 +17,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "octacurve_options.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -215,7 +217,7 @@ octa_status octa_sha512_conclude(octa_device *device, uint8_t *digest, size_t di
 typedef struct octa_backlog {
     uint32_t size;
     uint32_t ticket[2];
-    uint32_t words[160];
+    uint32_t words[32 * OCTA_BACKLOG_BLOCKS + 32];
 } octa_backlog;
 
 /* A hash in progress. It may be copied. */

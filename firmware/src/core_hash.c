@@ -21,7 +21,7 @@ static octa_status hash(const octa_config *core, uint32_t idle, const octa_sha51
 {
     uint32_t command = OCTA_COMMAND_CODE_HASH;
     if (resumes(state)) {
-        octa_core_restore_chain(core, state);
+        restore_chain(core, state);
         command = OCTA_COMMAND_CODE_HASH_RESUME;
     }
     const bool began = issue(core, idle, command) &&
@@ -54,7 +54,7 @@ static octa_status trip(octa_device *device, octa_sha512_progress *state, const 
     if (status == OCTA_OK) {
         state->size += size;
         memcpy(state->block, (const uint8_t *)piece + size - left, left);
-        status = octa_core_save_chain(core, state);
+        status = save_chain(core, state);
     }
     return octa_hold_end(device, status);
 }
@@ -141,5 +141,5 @@ static octa_status multiply_add(octa_device *device, uint8_t *s, const uint8_t *
     return octa_hold_end(device, compute(core, idle, OCTA_COMMAND_CODE_MULTIPLY_ADD, s));
 }
 
-const struct octa_core_hash octa_core_hash = {trip, octa_absorb_in_slices, end, multiply_add,
-                                              octa_core_defer};
+const struct octa_core_hash octa_core_hash = {
+    trip, octa_absorb_in_slices, end, multiply_add, octa_core_defer};

@@ -104,17 +104,6 @@ OCTA_NOINLINE bool octa_core_feed(const octa_config *core, const void *piece, si
     return true;
 }
 
-bool octa_core_feed_copy(const octa_config *core, uint8_t *copy, const uint8_t *piece, size_t size)
-{
-    if (await_room(core) >= size / WORD && octa_core_queue_copy(core, copy, piece, size)) {
-        return true;
-    }
-    if (copy != piece) {
-        memcpy(copy, piece, size);
-    }
-    return octa_core_feed(core, copy, size);
-}
-
 bool octa_core_feed_last(const octa_config *core, const void *piece, size_t size, uint32_t end)
 {
     if (!octa_core_feed(core, piece, size) || await_room(core) == 0) {

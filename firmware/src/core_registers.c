@@ -4,24 +4,14 @@
 #define WORD 4U
 #define BURST 8U /* words in an unrolled loop */
 
-static inline volatile uint32_t *mapped(const octa_config *core, uint32_t offset)
-{
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    return (volatile uint32_t *)(core->base + (uintptr_t)offset);
-}
-
 OCTA_NOINLINE uint32_t octa_core_read(const octa_config *core, uint32_t offset)
 {
-    return core->read_word ? core->read_word(core->context, offset) : *mapped(core, offset);
+    return read_now(core, offset);
 }
 
 OCTA_NOINLINE void octa_core_write(const octa_config *core, uint32_t offset, uint32_t value)
 {
-    if (core->write_word) {
-        core->write_word(core->context, offset, value);
-    } else {
-        *mapped(core, offset) = value;
-    }
+    write_now(core, offset, value);
 }
 
 /* Whether words can go straight between memory and the registers, on a CPU where that pays. */
@@ -94,23 +84,4 @@ void octa_core_queue_words(const octa_config *core, const uint8_t *bytes, size_t
     for (; bytes != end; bytes += WORD) {
         octa_core_write(core, OCTA_REG_MESSAGE_WORD, octa_load_word(bytes));
     }
-}
-
-bool octa_core_queue_copy(const octa_config *core, uint8_t *copy, const uint8_t *bytes, size_t size)
-{
-    if (!moves_whole_words(core, bytes, size) || (uintptr_t)copy % WORD != 0) {
-        return false;
-    }
-    volatile uint32_t *queue = mapped(core, OCTA_REG_MESSAGE_WORD);
-    octa_any_word *to = (void *)copy;
-    const octa_any_word *from = (const void *)bytes, *end = from + size / WORD;
-    for (const octa_any_word *last = end - size / WORD % BURST; from != last;) {
-        OCTA_UNROLLED for (size_t i = 0; i < BURST; i++) {
-            *queue = *to++ = *from++;
-        }
-    }
-    while (from != end) {
-        *queue = *to++ = *from++;
-    }
-    return true;
 }

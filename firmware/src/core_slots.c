@@ -49,8 +49,8 @@ OCTA_NOINLINE static bool feed_pieces(const octa_config *core, const octa_job *j
 {
     uint32_t piece[OCTA_PIECE_SIZE / sizeof(uint32_t)];
     for (size_t at = 0, size; at < job->message_size; at += size) {
-        size = octa_piece_size(job, at);
-        job->header.signing->read(job->message, at, (uint8_t *)piece, size);
+        size = octa_piece_size(job->message_size - at);
+        job->header.signing->reader->read(job->message, at, (uint8_t *)piece, size);
         if (!octa_core_feed(core, piece, size)) {
             return false;
         }
@@ -63,7 +63,7 @@ static bool feed_signed(const octa_config *core, const octa_job *job)
     const octa_signature_options *options = &job->options;
     return (options->context_size == 0 ||
             octa_core_feed_last(core, options->context, options->context_size, 0)) &&
-           (job->header.signing->read != NULL
+           (job->header.signing->reader != NULL
                 ? feed_pieces(core, job)
                 : octa_core_feed_last(core, job->message, job->message_size, 0));
 }

@@ -1,11 +1,10 @@
 /* Ed25519, Ed25519ctx and Ed25519ph (RFC 8032, section 5.1). */
-#include "octa_backlog.h"
 #include "octa_eddsa.h"
 #include "octa_scalar.h"
 #include "octa_sha512.h"
 #include "octacurve_curve_info.h"
 
-static const octa_eddsa ED25519 = {
+const octa_eddsa octa_ed25519 = {
     .info = &octa_curve_25519,
     OCTA_ED25519_DOMAIN,
     .hash_begin = octa_sha512_begin,
@@ -16,7 +15,7 @@ static const octa_eddsa ED25519 = {
 
 static const octa_eddsa_signer SIGNER = {
     .steps = OCTA_EDDSA_STEPS,
-    .eddsa = &ED25519,
+    .eddsa = &octa_ed25519,
     .clamp = octa_scalar_clamp,
     .multiply_add = octa_scalar_multiply_add,
 };
@@ -102,8 +101,8 @@ octa_status octa_ed25519_verify(octa_device *device,
     } verifier;
     octa_verification *verification = (octa_verification *)&verifier;
     const octa_status status =
-        octa_eddsa_verify_init(device, verification, signature, public_key, options, &ED25519);
-    return status == OCTA_OK ? octa_eddsa_verify_final(device, verification, message, size, &ED25519)
+        octa_eddsa_verify_init(device, verification, signature, public_key, options, &octa_ed25519);
+    return status == OCTA_OK ? octa_eddsa_verify_final(device, verification, message, size, &octa_ed25519)
                              : status;
 }
 
@@ -118,30 +117,12 @@ octa_status octa_ed25519_verify_init(octa_device *device, octa_ed25519_verifier 
                                      const octa_signature_options *options)
 {
     const octa_status status = octa_eddsa_verify_init(device, (octa_verification *)verifier,
-                                                      signature, public_key, options, &ED25519);
+                                                      signature, public_key, options, &octa_ed25519);
     if (status != OCTA_OK) {
         return wiping(status, verifier);
     }
     verifier->backlog.size = 0;
     return OCTA_OK;
-}
-
-/* A digest has no backlog, whose bytes would count towards its size again. */
-static octa_status absorb(octa_device *device, octa_verification *verification,
-                          octa_hash_state *state, const void *piece, size_t size)
-{
-    octa_backlog *backlog = &((octa_ed25519_verifier *)verification)->backlog;
-    return verification->variant == OCTA_PREHASH_DIGEST
-               ? octa_sha512_advance(device, &state->sha512, piece, size)
-               : octa_backlog_absorb(device, &state->sha512, backlog, piece, size);
-}
-
-octa_status octa_ed25519_verify_update(octa_device *device, octa_ed25519_verifier *verifier,
-                                       const void *piece, size_t size)
-{
-    const octa_status status = octa_eddsa_verify_update(device, (octa_verification *)verifier,
-                                                        piece, size, &ED25519, absorb);
-    return status == OCTA_OK ? OCTA_OK : wiping(status, verifier);
 }
 
 static octa_status start_final(octa_device *device, octa_job_header *job,
@@ -150,7 +131,7 @@ static octa_status start_final(octa_device *device, octa_job_header *job,
     const void *last = verifier != NULL ? verifier->backlog.words : NULL;
     const size_t size = verifier != NULL ? (size_t)verifier->backlog.size : 0;
     return wiping(
-        octa_eddsa_verify_start(device, (octa_verification *)verifier, last, size, &ED25519, job),
+        octa_eddsa_verify_start(device, (octa_verification *)verifier, last, size, &octa_ed25519, job),
         verifier);
 }
 

@@ -2,7 +2,8 @@
  *
  *     a, prefix = H(seed)          A = a B
  *
- * All three are made apart, in `loaded`, since the seed may lie in the key object.
+ * All three are made apart, in `loaded`, since the seed may lie in the key object. The steps are
+ * inline, since most programs link only one of the calls that take them.
  */
 #include "octa_eddsa.h"
 
@@ -25,8 +26,8 @@ OCTA_NOINLINE bool octa_eddsa_is_key(const uint32_t *key, const octa_curve_info 
 }
 
 /* Opens a job that will deliver A, and derives the rest. A failure closes it. */
-static octa_status expand(octa_device *device, octa_job_header *job, const octa_loading *loading,
-                          const octa_eddsa_signer *signer)
+static OCTA_INLINE octa_status expand(octa_device *device, octa_job_header *job,
+                                      const octa_loading *loading, const octa_eddsa_signer *signer)
 {
     const size_t size = loading->info->size;
     const uint8_t *seed = loading->seed;
@@ -41,7 +42,8 @@ static octa_status expand(octa_device *device, octa_job_header *job, const octa_
     return status == OCTA_OK ? OCTA_OK : octa_job_close(job, status);
 }
 
-static octa_status start(octa_job_header *job, octa_status so_far, const octa_loading *loading)
+static OCTA_INLINE octa_status start(octa_job_header *job, octa_status so_far,
+                                     const octa_loading *loading)
 {
     const octa_status status =
         so_far == OCTA_OK ? octa_start_base_multiple(job, OCTA_OK, loading->loaded) : so_far;
@@ -49,7 +51,7 @@ static octa_status start(octa_job_header *job, octa_status so_far, const octa_lo
     return status;
 }
 
-static octa_status end(octa_status status, const octa_loading *loading)
+static OCTA_INLINE octa_status end(octa_status status, const octa_loading *loading)
 {
     const octa_curve_info *info = loading->info;
     uint32_t *key = loading->key;

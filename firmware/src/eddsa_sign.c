@@ -102,80 +102,59 @@ static const uint8_t *public_key_of(const octa_job *job)
     return job->key + 2 * (size_t)job->header.info->size;
 }
 
-/* Hashes the message from copies of its pieces, so that one reading serves both states. The second
- * may be null. */
-OCTA_NOINLINE static octa_status absorb_copies(const octa_job *job, octa_hash_state *state,
-                                               octa_hash_state *second)
-{
-    const octa_eddsa *eddsa = signer_of(job)->eddsa;
-    octa_device *core = octa_trusted_core(&job->header);
-    uint8_t piece[OCTA_PIECE_SIZE];
-    octa_status status = OCTA_OK;
-    for (size_t at = 0, size; at < job->message_size && status == OCTA_OK; at += size) {
-        size = octa_piece_size(job, at);
-        if (job->header.signing->read != NULL) {
-            job->header.signing->read(job->message, at, piece, size);
-        } else {
-            snapshot(piece, (const uint8_t *)job->message + at, size);
-        }
-        status = octa_eddsa_absorb(eddsa, core, state, piece, size);
-        if (status == OCTA_OK && second != NULL) {
-            status = octa_eddsa_absorb(eddsa, core, second, piece, size);
-        }
-    }
-    return status;
-}
-
-/* Ends a hash with the message, and gives that to any `second` too. */
-OCTA_NOINLINE static octa_status end_with_message(const octa_job *job, octa_hash_state *state,
-                                                  octa_hash_state *second, uint8_t *scalar,
-                                                  octa_hash_use use)
-{
-    size_t unread = job->message_size;
-    if (second != NULL || job->header.signing->read != NULL) {
-        const octa_status status = absorb_copies(job, state, second);
-        if (status != OCTA_OK) {
-            return status;
-        }
-        unread = 0;
-    }
-    return octa_eddsa_end(signer_of(job)->eddsa, octa_trusted_core(&job->header), state,
-                          job->message, unread, scalar, use);
-}
-
 /* r = H(prefix, M) */
 OCTA_NOINLINE static octa_status derive_nonce(octa_job *job)
 {
+    const octa_eddsa_signer *signer = signer_of(job);
     octa_hash_state state;
-    octa_eddsa_begin(signer_of(job)->eddsa, &state, &job->options);
+    octa_eddsa_begin(signer->eddsa, &state, &job->options);
     absorb_operand(job, &state, prefix_of(job));
-    return end_with_message(job, &state, NULL, job->header.scalar, OCTA_SECRET_SCALAR);
+    if (signer->steps.reader != NULL) {
+        return signer->steps.reader->end_hash(job, &state);
+    }
+    return octa_eddsa_end(signer->eddsa, octa_trusted_core(&job->header), &state, job->message,
+                          job->message_size, job->header.scalar, OCTA_SECRET_SCALAR);
 }
 
 /* k = H(R, A, M). If it `checks_nonce`, the same reading of each byte must give r again. */
 OCTA_NOINLINE static octa_status derive_challenge(octa_job *job, uint8_t *k, bool checks_nonce)
 {
     const octa_eddsa *eddsa = signer_of(job)->eddsa;
+    const struct octa_reader_steps *reader = job->header.signing->reader;
+    octa_device *core = octa_trusted_core(&job->header);
     octa_hash_state of_k, of_r;
-    uint8_t r[OCTA_MOST_BYTES], again[OCTA_MOST_BYTES];
     octa_eddsa_begin(eddsa, &of_k, &job->options);
     if (checks_nonce) {
-        memcpy(r, job->header.scalar, sizeof r); /* `k` may take its place */
         memcpy(&of_r, &of_k, sizeof of_r);
         absorb_operand(job, &of_r, prefix_of(job));
     }
     absorb_operand(job, &of_k, job->header.result);
     absorb_operand(job, &of_k, public_key_of(job));
-    octa_status status =
-        end_with_message(job, &of_k, checks_nonce ? &of_r : NULL, k, OCTA_LATE_SCALAR);
-    if (status == OCTA_OK && checks_nonce) {
-        status = octa_eddsa_end(eddsa, octa_trusted_core(&job->header), &of_r, NULL, 0, again,
-                                OCTA_LATE_SCALAR);
-        if (status == OCTA_OK && !octa_equal(again, r, eddsa->info->size)) {
+
+    size_t unread = job->message_size;
+    octa_status status = OCTA_OK;
+    uint8_t piece[OCTA_PIECE_SIZE];
+    /* Without the hash option, a message that is read has its nonce checked. */
+    while ((checks_nonce || (OCTA_HASH_OPTION && reader)) && unread > 0 && status == OCTA_OK) {
+        const size_t at = job->message_size - unread, size = octa_piece_size(unread);
+        if (reader != NULL) {
+            reader->read(job->message, at, piece, size);
+        } else {
+            snapshot(piece, (const uint8_t *)job->message + at, size);
+        }
+        status = checks_nonce ? octa_eddsa_absorb(eddsa, core, &of_r, piece, size) : OCTA_OK;
+        status = status == OCTA_OK ? octa_eddsa_absorb(eddsa, core, &of_k, piece, size) : status;
+        unread -= size;
+    }
+    if (checks_nonce && status == OCTA_OK) {
+        status = octa_eddsa_end(eddsa, core, &of_r, NULL, 0, piece, OCTA_LATE_SCALAR);
+        if (status == OCTA_OK && !octa_equal(piece, job->header.scalar, eddsa->info->size)) {
             status = is_short(job) ? OCTA_FAULT : OCTA_MESSAGE_CHANGED;
         }
     }
-    return status;
+    return status == OCTA_OK
+               ? octa_eddsa_end(eddsa, core, &of_k, job->message, unread, k, OCTA_LATE_SCALAR)
+               : status;
 }
 
 /* ---- The signature ---- */

@@ -17,21 +17,38 @@ static void read_piece(const void *message, size_t offset, uint8_t *piece, size_
     }
 }
 
-/* The digest takes the place of the pieces. */
-OCTA_NOINLINE static octa_status prehash(octa_device *device, uint8_t piece[OCTA_PIECE_SIZE],
-                                         const reading *source, size_t size,
-                                         const octa_eddsa *eddsa)
+OCTA_NOINLINE static octa_status absorb(const octa_eddsa *eddsa, octa_device *core,
+                                        octa_hash_state *state, const reading *source, size_t size)
+{
+    uint8_t piece[OCTA_PIECE_SIZE];
+    octa_status status = OCTA_OK;
+    for (size_t at = 0, taken; at < size && status == OCTA_OK; at += taken) {
+        taken = octa_piece_size(size - at);
+        read_piece(source, at, piece, taken);
+        status = *source->failed ? OCTA_READ_FAILED
+                                 : octa_eddsa_absorb(eddsa, core, state, piece, taken);
+    }
+    return status;
+}
+
+static octa_status end_hash(octa_job *job, octa_hash_state *state)
+{
+    const octa_eddsa *eddsa = ((const octa_eddsa_signer *)job->header.signing)->eddsa;
+    octa_device *core = octa_trusted_core(&job->header);
+    const octa_status status = absorb(eddsa, core, state, job->message, job->message_size);
+    return status == OCTA_OK
+               ? octa_eddsa_end(eddsa, core, state, NULL, 0, job->header.scalar, OCTA_SECRET_SCALAR)
+               : status;
+}
+
+OCTA_NOINLINE static octa_status prehash(const octa_eddsa *eddsa, octa_device *device,
+                                         uint8_t *digest, const reading *source, size_t size)
 {
     octa_hash_state state;
     eddsa->hash_begin(&state);
-    octa_status status = OCTA_OK;
-    for (size_t at = 0, taken; at < size && status == OCTA_OK && !*source->failed; at += taken) {
-        taken = size - at < OCTA_PIECE_SIZE ? size - at : OCTA_PIECE_SIZE;
-        read_piece(source, at, piece, taken);
-        status = octa_eddsa_absorb(eddsa, device, &state, piece, taken);
-    }
+    const octa_status status = absorb(eddsa, device, &state, source, size);
     return status == OCTA_OK
-               ? octa_eddsa_end(eddsa, device, &state, NULL, 0, piece, OCTA_EARLY_DIGEST)
+               ? octa_eddsa_end(eddsa, device, &state, NULL, 0, digest, OCTA_EARLY_DIGEST)
                : status;
 }
 
@@ -40,6 +57,7 @@ octa_status octa_eddsa_sign_read(octa_device *device, uint8_t *signature, const 
                                  const octa_signature_options *options,
                                  const octa_eddsa_signer *signer)
 {
+    static const struct octa_reader_steps READER = {read_piece, end_hash};
     const octa_curve_info *info = signer->eddsa->info;
     octa_signature_options given;
     const bool valid = octa_eddsa_options(&given, options) && signature && read;
@@ -52,13 +70,13 @@ octa_status octa_eddsa_sign_read(octa_device *device, uint8_t *signature, const 
     octa_eddsa_signer reading_signer;
     memcpy(&reading_signer, signer, sizeof reading_signer);
     if (status == OCTA_OK && given.variant == OCTA_PREHASH) {
-        status = prehash(device, whole, &source, size, signer->eddsa);
+        status = prehash(signer->eddsa, device, whole, &source, size);
         given.variant = OCTA_PREHASH_DIGEST;
         size = OCTA_PREHASH_SIZE;
     } else if (status == OCTA_OK && size <= sizeof whole) {
         read_piece(&source, 0, whole, size);
     } else {
-        reading_signer.steps.read = read_piece;
+        reading_signer.steps.reader = &READER;
         message = &source;
     }
     if (status == OCTA_OK && !failed) {

@@ -10,11 +10,21 @@
 
 #include "octa_core_hash.h"
 
+#define OCTA_LONG_PIECE 4096U /* from here on, a trip is quicker */
+
 /* Adds `piece` to a hash, by the backlog if that pays. It wipes the stack where it must. */
 octa_status octa_backlog_absorb(octa_device *device, octa_sha512_progress *state,
                                 octa_backlog *backlog, const void *piece, size_t size);
 
-/* The core's part of that. */
+/* Whether the core has had just these bytes. A copy has another address, or has fallen behind. */
+static inline bool octa_backlog_is_open(const octa_device *device, const octa_backlog *backlog)
+{
+    return device->open_hash == backlog && device->open_size == backlog->size;
+}
+
+/* The core's parts. */
+bool octa_core_append_words(const octa_config *core, octa_backlog *backlog, const void *words,
+                            size_t size);
 octa_status octa_core_defer(octa_device *device, octa_sha512_progress *state, octa_backlog *backlog,
                             const void *piece, size_t size);
 

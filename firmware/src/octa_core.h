@@ -14,6 +14,27 @@
 
 /* ---- core_registers.c: every access ---- */
 
+static inline volatile uint32_t *mapped(const octa_config *core, uint32_t offset)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (volatile uint32_t *)(core->base + (uintptr_t)offset);
+}
+
+/* These two are inline, for where a call would cost as much as the access. */
+static inline uint32_t read_now(const octa_config *core, uint32_t offset)
+{
+    return core->read_word ? core->read_word(core->context, offset) : *mapped(core, offset);
+}
+
+static inline void write_now(const octa_config *core, uint32_t offset, uint32_t value)
+{
+    if (core->write_word) {
+        core->write_word(core->context, offset, value);
+    } else {
+        *mapped(core, offset) = value;
+    }
+}
+
 uint32_t octa_core_read(const octa_config *core, uint32_t offset);
 void octa_core_write(const octa_config *core, uint32_t offset, uint32_t value);
 
@@ -27,9 +48,6 @@ bool octa_core_read_bytes(const octa_config *core, uint32_t offset, uint8_t *byt
 
 /* Writes `count` words, from aligned `bytes`, to the message's queue. */
 void octa_core_queue_words(const octa_config *core, const uint8_t *bytes, size_t count);
-
-/* The same with a copy, in one pass, if that is quicker and `size` is whole words. Else false. */
-bool octa_core_queue_copy(const octa_config *core, uint8_t *copy, const uint8_t *bytes, size_t size);
 
 /* A transport may copy secrets anywhere on the stack. Mapped registers take a few frames at most.
  */
@@ -180,9 +198,6 @@ void octa_hold_end_unwiped(octa_device *device);
 /* The steps, which a job may take too. Each `bool` is false if the core did not go along. */
 
 bool octa_core_feed(const octa_config *core, const void *piece, size_t size);
-
-/* Feeds a copy of `piece`, which it leaves at `copy`. That may be `piece` itself. */
-bool octa_core_feed_copy(const octa_config *core, uint8_t *copy, const uint8_t *piece, size_t size);
 
 /* Feeds `piece`, and writes `end` to `message_end`. */
 bool octa_core_feed_last(const octa_config *core, const void *piece, size_t size, uint32_t end);

@@ -47,6 +47,13 @@
 #define OCTA_PREFERS_WORDS 0
 #endif
 
+/* Whether four bytes may be read as a little-endian word. */
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define OCTA_CAN_MOVE_WORDS 1
+#else
+#define OCTA_CAN_MOVE_WORDS 0
+#endif
+
 /* Where the compiler is known to keep its frames small, less of the stack needs wiping. */
 #if defined(__OPTIMIZE_SIZE__) && (defined(OCTA_CPU_CORTEX_M3) || defined(OCTA_CPU_CORTEX_M4))
 #define OCTA_SMALL_FRAMES 1

@@ -23,6 +23,8 @@ typedef struct octa_eddsa {
     void (*reduce)(uint8_t *scalar, const uint8_t *digest);      /* mod L */
 } octa_eddsa;
 
+extern const octa_eddsa octa_ed25519;
+
 /* Apart, so that a program that only verifies links no signing. */
 typedef struct octa_eddsa_signer {
     struct octa_signing_steps steps; /* OCTA_EDDSA_STEPS; first, so that a job leads here */

@@ -57,16 +57,21 @@ struct octa_signing_steps {
     /* For protection: repeats the hashes, and makes the challenge the job's scalar. */
     octa_status (*hash_again)(octa_job_header *job);
 
-    /* Unless this is null, the job's `message` is only a handle, and its bytes come from here. */
-    void (*read)(const void *message, size_t offset, uint8_t *piece, size_t size);
+    /* Unless this is null, the job's `message` is only a handle, and too long for its copy. */
+    const struct octa_reader_steps {
+        void (*read)(const void *message, size_t offset, uint8_t *piece, size_t size);
+
+        /* Ends the nonce's hash with the message. */
+        octa_status (*end_hash)(octa_job *job, union octa_hash_state *state);
+    } *reader;
 };
 
+/* A message is copied or read in pieces of at most this. */
 #define OCTA_PIECE_SIZE 128U
 
-/* Of the piece of a signature's message that begins `at`. */
-static inline size_t octa_piece_size(const octa_job *job, size_t at)
+static inline size_t octa_piece_size(size_t unread)
 {
-    return job->message_size - at < OCTA_PIECE_SIZE ? job->message_size - at : OCTA_PIECE_SIZE;
+    return unread < OCTA_PIECE_SIZE ? unread : OCTA_PIECE_SIZE;
 }
 
 /* Checks the arguments and prepares the job to deliver its result to the output of `buffers`. */

@@ -7,11 +7,13 @@
 
 #include "octa_cpu.h"
 
-/* Gives a function a frame of its own, where octa_wipe_stack can reach it. */
+/* Gives a function a frame of its own, where octa_wipe_stack can reach it; or the opposite. */
 #ifdef __GNUC__
 #define OCTA_NOINLINE __attribute__((noinline))
+#define OCTA_INLINE __attribute__((always_inline)) inline
 #else
 #define OCTA_NOINLINE
+#define OCTA_INLINE inline
 #endif
 
 /* Zeroes the stack that the caller's finished callees used, spilled registers included. */

@@ -6,6 +6,12 @@
 
 #define OCTA_SHA512_BLOCK_SIZE 128U
 
+/* Of a state that is set up, for a digest of `width` bytes. */
+static inline uint32_t octa_sha512_tag(size_t width)
+{
+    return UINT32_C(0x53484100) | (uint32_t)width;
+}
+
 /* The bytes that wait in `block`. */
 static inline size_t octa_sha512_buffered(const octa_sha512_progress *state)
 {

@@ -1,14 +1,10 @@
-/* The public calls of SHA-512, and of SHA-384: that from another chain, cut short. */
-#include "octa_backlog.h"
+/* The public calls of SHA-512, and of SHA-384: that from another chain, cut short.
+ * `width` is the size of the digest. backlog_updates.c has the updates. */
+#include "octa_sha512.h"
+
 #include "octa_device.h"
 #include "octa_words.h"
 #include "octacurve_sha512_constants.h"
-
-/* Here `width` is the size of the digest. */
-static uint32_t tag_of(size_t width)
-{
-    return UINT32_C(0x53484100) | (uint32_t)width;
-}
 
 static void begin(octa_sha512_progress *progress, size_t width)
 {
@@ -36,26 +32,15 @@ static octa_status init(const octa_device *device, octa_sha512_state *state, siz
     }
     begin(&state->progress, width);
     state->backlog.size = 0;
-    state->tag = tag_of(width);
+    state->tag = octa_sha512_tag(width);
     return OCTA_OK;
-}
-
-static octa_status update(octa_device *device, octa_sha512_state *state, const void *piece,
-                          size_t size, size_t width)
-{
-    octa_status status =
-        octa_check(device, state && state->tag == tag_of(width) && octa_is_buffer(piece, size));
-    if (status == OCTA_OK) {
-        status = octa_backlog_absorb(device, &state->progress, &state->backlog, piece, size);
-    }
-    return status == OCTA_OK ? OCTA_OK : octa_fail(status, state, sizeof *state);
 }
 
 static octa_status final(octa_device *device, uint8_t *digest, octa_sha512_state *state,
                          size_t width)
 {
     octa_status status = OCTA_BAD_ARGUMENT;
-    if (state != NULL && state->tag == tag_of(width)) {
+    if (state != NULL && state->tag == octa_sha512_tag(width)) {
         status = octa_sha512_conclude(device, digest, width, &state->progress, state->backlog.words,
                                       (size_t)state->backlog.size);
     }
@@ -74,12 +59,6 @@ octa_status octa_sha512_init(octa_device *device, octa_sha512_state *state)
     return init(device, state, OCTA_SHA512_SIZE);
 }
 
-octa_status octa_sha512_update(octa_device *device, octa_sha512_state *state, const void *piece,
-                               size_t size)
-{
-    return update(device, state, piece, size, OCTA_SHA512_SIZE);
-}
-
 octa_status octa_sha512_final(octa_device *device, uint8_t digest[OCTA_SHA512_SIZE],
                               octa_sha512_state *state)
 {
@@ -95,12 +74,6 @@ octa_status octa_sha384(octa_device *device, uint8_t digest[OCTA_SHA384_SIZE], c
 octa_status octa_sha384_init(octa_device *device, octa_sha384_state *state)
 {
     return init(device, (octa_sha512_state *)state, OCTA_SHA384_SIZE);
-}
-
-octa_status octa_sha384_update(octa_device *device, octa_sha384_state *state, const void *piece,
-                               size_t size)
-{
-    return update(device, (octa_sha512_state *)state, piece, size, OCTA_SHA384_SIZE);
 }
 
 octa_status octa_sha384_final(octa_device *device, uint8_t digest[OCTA_SHA384_SIZE],

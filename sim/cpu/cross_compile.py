@@ -101,7 +101,7 @@ def compile_library(compilation: Compilation, *, software: bool = True) -> list[
     sources = library_sources()
     flags = [*_WARNINGS, *library_flags(compilation.tables, with_hash=compilation.with_hash)]
     objects = compile_objects(
-        compilation, "the library", sources, flags, _library_includes(), [FIRMWARE / "src"]
+        compilation, "the library", sources, flags, library_includes(), [FIRMWARE / "src"]
     )
     wanted = library_sources(software=software)
     return [file for source, file in zip(sources, objects, strict=True) if source in wanted]
@@ -115,7 +115,7 @@ def compile_application(
 ) -> list[Path]:
     """Return the objects of code that may use the library and `platform.h`."""
     headers = [header for source in sources for header in sorted(source.parent.glob("*.h"))]
-    includes = [*includes, APPS, *_library_includes()]
+    includes = [*includes, APPS, *library_includes()]
     return compile_objects(
         compilation, sources[0].name, sources, [*_WARNINGS, *flags], includes, headers
     )
@@ -166,7 +166,7 @@ def _version(compiler: str) -> str:
 
 
 @cache
-def _library_includes() -> list[Path]:
+def library_includes() -> list[Path]:
     generators = [*sorted(FIRMWARE.rglob("*.py")), Path(spec.__path__[0])]
     generated = cached("headers", generators, write_headers, "Generating the C headers")
     return [*INCLUDE_DIRS, generated]

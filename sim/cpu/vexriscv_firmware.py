@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from octacurve.errors import UserError
-from octacurve.firmware.generate.library import FIRMWARE, INCLUDE_DIRS
+from octacurve.firmware.generate.library import FIRMWARE
 from octacurve.soc.simulated import ROM_FILE
 from octacurve.tools.cache import cached, private_entries, progress
 from octacurve.tools.files import stop_signals_held
@@ -19,6 +19,7 @@ from .cross_compile import (
     Compilation,
     compile_application,
     compile_library,
+    library_includes,
     link,
 )
 
@@ -63,7 +64,7 @@ def build_user_program(
     """
     compilation = Compilation("vexriscv", optimisation=_OPTIMISATION, with_hash=with_hash)
     regions_dir = None if load_address is None else _split_ram(soc_include_dir, load_address)
-    includes = [f"-I{each}" for each in (*INCLUDE_DIRS, APPS, soc_include_dir)]
+    includes = [f"-I{each}" for each in (*library_includes(), APPS, soc_include_dir)]
     command = [*compilation.command, *_USER_FLAGS, *flags, *includes]
     library = compile_library(compilation)
     _compile_runtime(compilation, soc_include_dir)  # now, so that the cache keeps it

@@ -52,7 +52,7 @@ octa_status octa_init_software(octa_device *device, const octa_config *config)
     if (device == NULL) {
         return OCTA_BAD_ARGUMENT;
     }
-    octa_wipe(device, sizeof *device);
+    memset(device, 0, sizeof *device);
     device->backend = &SOFTWARE;
     return OCTA_OK;
 }

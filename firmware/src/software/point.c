@@ -2,7 +2,6 @@
 
 #include "../octa_secret.h"
 #include "octa_constants.h"
-#include "octacurve.h"
 
 #define LAST (OCTA_POINT_BYTES - 1)
 #define SIGN_HAS_A_BYTE (LAST == OCTA_BYTES)
@@ -27,7 +26,7 @@ static void join(octa_point *p, const fractions *r, bool with_t)
 
 void octa_point_set_neutral(octa_point *p)
 {
-    octa_wipe(p, sizeof *p);
+    memset(p, 0, sizeof *p);
     p->y.word[0] = p->z.word[0] = 1;
 }
 

@@ -8,7 +8,7 @@ OCTA_NOINLINE void octa_double_and_add(octa_point *total, const uint8_t scalar[O
 {
     for (size_t i = bits; i-- > 0;) {
         octa_addend addend;
-        octa_wipe(&addend, sizeof addend);
+        memset(&addend, 0, sizeof addend);
         addend.sum.word[0] = addend.difference.word[0] = 1; /* the neutral element */
         const uint32_t bit = octa_bit(scalar, i);
         octa_fe_copy_if(&addend.sum, &base->sum, bit);
