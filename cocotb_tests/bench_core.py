@@ -13,7 +13,7 @@ from octacurve.spec import regmap
 from octacurve.spec.commands import Command
 from octacurve.spec.regmap import Outcome
 
-DIGITS = {"fast": 5, "compact": 1, "turbo": 17}
+DIGITS = {"tiny": 0, "fast": 5, "compact": 1, "turbo": 17}
 CURVES = ["25519", "448", "mote159", "mote191", "mote223", "mote255"]  # by their codes, from 1
 
 

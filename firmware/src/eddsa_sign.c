@@ -13,7 +13,7 @@ enum { GIVEN_KEY, GIVEN_MESSAGE, GIVEN_CONTEXT }; /* the inputs of a signature's
 
 /* ---- The copies ---- */
 
-static bool is_short(const octa_job *job)
+OCTA_NOINLINE static bool is_short(const octa_job *job)
 {
     const size_t room = sizeof job->aside.short_message;
     return job->options.context_size <= room &&
@@ -23,7 +23,7 @@ static bool is_short(const octa_job *job)
 /* A copy that the compiler may not replace by a second look at `from`. */
 OCTA_NOINLINE static void snapshot(uint8_t *to, const void *from, size_t size)
 {
-    if (size > 0 && to != from) {
+    if (size > 0) {
         memcpy(to, from, size);
     }
 #ifdef __GNUC__
@@ -87,7 +87,8 @@ static const octa_eddsa_signer *signer_of(const octa_job *job)
     return (const octa_eddsa_signer *)job->header.signing;
 }
 
-static void absorb_operand(const octa_job *job, octa_hash_state *state, const uint8_t *operand)
+OCTA_NOINLINE static void absorb_operand(const octa_job *job, octa_hash_state *state,
+                                         const uint8_t *operand)
 {
     signer_of(job)->eddsa->hash_absorb(state, operand, job->header.info->size);
 }
@@ -134,7 +135,7 @@ OCTA_NOINLINE static octa_status derive_challenge(octa_job *job, uint8_t *k, boo
     size_t unread = job->message_size;
     octa_status status = OCTA_OK;
     uint8_t piece[OCTA_PIECE_SIZE];
-    /* Without the hash option, a message that is read has its nonce checked. */
+    /* A message that is read has its nonce checked, unless the key is in a slot. */
     while ((checks_nonce || (OCTA_HASH_OPTION && reader)) && unread > 0 && status == OCTA_OK) {
         const size_t at = job->message_size - unread, size = octa_piece_size(unread);
         if (reader != NULL) {

@@ -103,11 +103,3 @@ octa_status octa_eddsa_verify_start(octa_device *device, octa_verification *veri
     }
     return end_with(status, verification, info);
 }
-
-octa_status octa_eddsa_verify_final(octa_device *device, octa_verification *verification,
-                                    const void *piece, size_t size, const octa_eddsa *eddsa)
-{
-    octa_job_header job;
-    return octa_job_await(&job,
-                          octa_eddsa_verify_start(device, verification, piece, size, eddsa, &job));
-}

@@ -32,13 +32,6 @@ octa_status octa_exchange_start(octa_device *device, uint8_t *shared, const uint
                : octa_job_start(job, OCTA_COMMAND_CODE_EXCHANGE, bytes, peer, NULL);
 }
 
-octa_status octa_exchange(octa_device *device, uint8_t *shared, const uint32_t *key,
-                          const uint8_t *peer, const octa_curve_info *info)
-{
-    octa_job_header job;
-    return octa_job_await(&job, octa_exchange_start(device, shared, key, peer, info, &job));
-}
-
 octa_status octa_exchange_public_key_start(octa_device *device, uint8_t *public_key,
                                            const uint32_t *key, const octa_curve_info *info,
                                            octa_job_header *job)

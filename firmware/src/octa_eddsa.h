@@ -169,7 +169,15 @@ octa_status octa_eddsa_verify_update(octa_device *device, octa_verification *ver
 octa_status octa_eddsa_verify_start(octa_device *device, octa_verification *verification,
                                     const void *piece, size_t size, const octa_eddsa *eddsa,
                                     octa_job_header *job);
-octa_status octa_eddsa_verify_final(octa_device *device, octa_verification *verification,
-                                    const void *piece, size_t size, const octa_eddsa *eddsa);
+
+static inline octa_status octa_eddsa_verify_final(octa_device *device,
+                                                  octa_verification *verification,
+                                                  const void *piece, size_t size,
+                                                  const octa_eddsa *eddsa)
+{
+    octa_job_header job;
+    return octa_job_await(&job,
+                          octa_eddsa_verify_start(device, verification, piece, size, eddsa, &job));
+}
 
 #endif

@@ -19,7 +19,11 @@ octa_status octa_exchange_start(octa_device *device, uint8_t *shared, const uint
                                 const uint8_t *peer, const octa_curve_info *info,
                                 octa_job_header *job);
 
-octa_status octa_exchange(octa_device *device, uint8_t *shared, const uint32_t *key,
-                          const uint8_t *peer, const octa_curve_info *info);
+static inline octa_status octa_exchange(octa_device *device, uint8_t *shared, const uint32_t *key,
+                                        const uint8_t *peer, const octa_curve_info *info)
+{
+    octa_job_header job;
+    return octa_job_await(&job, octa_exchange_start(device, shared, key, peer, info, &job));
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "octa_secret.h"
 
+#include "octa_words.h"
 #include "octacurve.h"
 
 /* More than the deepest call that handles a secret takes. test_c_stack.py holds it to that. */
@@ -12,6 +13,10 @@ void octa_wipe(void *memory, size_t size)
     if (memory == NULL) {
         return;
     }
+#if OCTA_SMALL_FRAMES /* where flash matters more */
+    memset(memory, 0, size);
+    __asm__ volatile("" : : "r"(memory) : "memory");
+#else
     volatile uint8_t *bytes = memory;
     const volatile uint8_t *end = bytes + size;
 #ifdef __GNUC__
@@ -25,6 +30,7 @@ void octa_wipe(void *memory, size_t size)
     while (bytes != end) {
         *bytes++ = 0;
     }
+#endif
 }
 
 OCTA_NOINLINE void octa_wipe_stack(void){OCTA_WIPE_FRAME(OCTA_STACK_WIPE_SIZE)}

@@ -48,11 +48,11 @@ void octa_sha512_end(void *state, uint8_t *digest, size_t size)
 {
     octa_sha512_progress *hash = state;
     const size_t used = octa_sha512_buffered(hash);
-    memset(hash->block + used, 0, BLOCK - used);
+    octa_wipe(hash->block + used, BLOCK - used);
     hash->block[used] = 0x80;
     if (used >= LENGTH_AT) {
         octa_sha512_compress(hash->chain, hash->block);
-        memset(hash->block, 0, BLOCK);
+        octa_wipe(hash->block, BLOCK);
     }
     store_big_endian(hash->block + LENGTH_AT + 8, hash->size << 3); /* under 2^61 bytes */
     octa_sha512_compress(hash->chain, hash->block);
