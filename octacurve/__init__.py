@@ -3,18 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Device", "PrivateKey", "PublicKey", "UserError"]
+__all__ = ["Device", "PrivateKey", "PublicKey", "SlotKey", "UserError"]
 
 if TYPE_CHECKING:
     from octacurve.errors import UserError
     from octacurve.keys.device import Device
     from octacurve.keys.key import PrivateKey, PublicKey
+    from octacurve.keys.slots import SlotKey
 else:
     # Imported on first use, since most need the `keys` extra and the rest of the package does not.
     _HOMES = {
         "Device": "keys.device",
         "PrivateKey": "keys.key",
         "PublicKey": "keys.key",
+        "SlotKey": "keys.slots",
         "UserError": "errors",
     }
 

@@ -11,7 +11,9 @@ from octacurve.spec.build import Build
 from .demo import TOP, DemoSoC
 
 ROM_FILE = f"{TOP}_rom.init"  # hexadecimal words, read from the working folder at start-up
+SIDE_PORT_FILE = "side_port.txt"  # if the harness finds it there: slot, signs and word, a line each
 
+_SIDE_PORT = {"valid": 1, "slot": 2, "signs": 1, "data": 32}
 _NOMINAL_CLOCK_HZ = 50_000_000  # only labels the headers: the simulation counts cycles
 
 
@@ -27,6 +29,7 @@ def _pins() -> list[tuple[Any, ...]]:
         ("serial", 0, *serial),
         ("wants_input", 0, Pins(1)),
         ("halted", 0, Pins(1)),
+        *((f"key_{name}", 0, Pins(width)) for name, width in (_SIDE_PORT | {"ready": 1}).items()),
         ("exit_status", 0, Pins(8)),
     ]
 
@@ -36,7 +39,7 @@ class SimulatedSoC(DemoSoC):
 
     Two more outputs watch ordinary CSR accesses, so the firmware is the same as on a board:
     `wants_input` pulses when it finds the UART empty, and `halted` when it leaves its exit status
-    in `ctrl_scratch`.
+    in `ctrl_scratch`. The `key_` pins are the side port, which locks what it fills.
     """
 
     def __init__(self, build: Build, **options: Any) -> None:
@@ -52,3 +55,9 @@ class SimulatedSoC(DemoSoC):
             platform.request("halted").eq(scratch.re),
             platform.request("exit_status").eq(scratch.storage),
         ]
+
+        pins = {name: platform.request(f"key_{name}") for name in (*_SIDE_PORT, "ready")}
+        if build.with_hash:
+            port = self.octacurve.key_port
+            self.comb += [getattr(port, name).eq(pins[name]) for name in _SIDE_PORT]
+            self.comb += [port.lock.eq(1), pins["ready"].eq(port.ready)]

@@ -8,3 +8,9 @@ int ED25519_verify(const uint8_t *message, size_t size,
     octa_device *device = octa_adaptor_device();
     return octa_ed25519_verify(device, signature, public_key, message, size, NULL) == OCTA_OK;
 }
+
+OCTA_WEAK int X25519(uint8_t shared[OCTA_X25519_SIZE], const uint8_t secret[OCTA_X25519_SIZE],
+                     const uint8_t peer[OCTA_X25519_SIZE])
+{
+    return octa_adaptor_x25519(shared, NULL, secret, peer, false) == 0;
+}

@@ -1,4 +1,4 @@
-/* The Ed25519 verification that MCUboot calls. MCUboot declares it itself, so needs no include. */
+/* The curve's calls that MCUboot makes. It declares them itself, so needs no include. */
 #ifndef OCTACURVE_MCUBOOT_H
 #define OCTACURVE_MCUBOOT_H
 
@@ -12,6 +12,10 @@ extern "C" {
 int ED25519_verify(const uint8_t *message, size_t size,
                    const uint8_t signature[OCTA_ED25519_SIGNATURE_SIZE],
                    const uint8_t public_key[OCTA_ED25519_PUBLIC_KEY_SIZE]);
+
+/* For encrypted images. 1 for a shared secret, and 0 for any failure. */
+int X25519(uint8_t shared[OCTA_X25519_SIZE], const uint8_t secret[OCTA_X25519_SIZE],
+           const uint8_t peer[OCTA_X25519_SIZE]);
 
 #ifdef __cplusplus
 }

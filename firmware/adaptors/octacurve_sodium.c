@@ -1,6 +1,15 @@
-/* A key that fails to load is zeroed, and a call on a zeroed key fails. So only the last status of
- * each sequence is tested. */
+/* Takes the place of five of libsodium's objects: scalarmult_curve25519, and for Ed25519 keypair,
+ * sign, open and sign_ed25519. It has every symbol that others need of those, so a static libsodium
+ * leaves them out, and a shared one calls these. */
 #include "octacurve_sodium.h"
+
+#define KEY_SIZE 32U
+
+typedef unsigned char byte;
+typedef unsigned long long length;
+
+/* libsodium's, if it is there. */
+OCTA_WEAK void randombytes_buf(void *bytes, size_t size);
 
 static int result_of(octa_status status)
 {
@@ -8,111 +17,280 @@ static int result_of(octa_status status)
 }
 
 /* On a 32-bit CPU, a cast alone would sign or accept a prefix of the message. */
-static bool fits(unsigned long long size)
+static bool fits(length size)
 {
     return (size_t)size == size;
 }
 
-static void copy(uint8_t *to, const uint8_t *from, size_t size)
+static void move(byte *to, const byte *from, size_t size)
 {
+    const bool is_ahead = (uintptr_t)to - (uintptr_t)from < size;
     for (size_t i = 0; i < size; i++) {
-        to[i] = from[i];
+        const size_t at = is_ahead ? size - 1 - i : i;
+        to[at] = from[at];
     }
 }
 
-/* Zeroes an output, but for the bytes that are also an input. */
-static void discard(uint8_t *output, size_t size, const uint8_t *secret, size_t secret_size,
-                    const uint8_t *message, size_t message_size)
+/* Zeroes an output, but for the bytes that are also an input. Returns -1. */
+static int discard(byte *output, size_t size, const byte *secret, size_t secret_size,
+                   const byte *message, size_t message_size)
 {
     const octa_buffers buffers = {
         output, size, {{secret, secret_size}, {message, message_size}, {NULL, 0}}};
-    octa_discard(OCTA_FAULT, &buffers);
+    return result_of(octa_discard(OCTA_FAULT, &buffers));
 }
 
-int crypto_scalarmult(unsigned char *shared, const unsigned char *secret, const unsigned char *peer)
+static void report(length *size, length value)
 {
-    return octa_adaptor_x25519(shared, secret, peer, false);
+    if (size != NULL) {
+        *size = value;
+    }
 }
 
-int crypto_scalarmult_base(unsigned char *public_key, const unsigned char *secret)
+/* ---- X25519 ---- */
+
+int crypto_scalarmult_curve25519(byte *shared, const byte *secret, const byte *peer)
 {
-    return octa_adaptor_x25519(public_key, secret, NULL, true);
+    return octa_adaptor_x25519(shared, NULL, secret, peer, false);
 }
 
-int crypto_sign_seed_keypair(unsigned char *public_key, unsigned char *secret_key,
-                             const unsigned char *seed)
+int crypto_scalarmult_curve25519_base(byte *public_key, const byte *secret)
+{
+    return octa_adaptor_x25519(public_key, NULL, secret, NULL, true);
+}
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): sodium_init calls it */
+int _crypto_scalarmult_curve25519_pick_best_implementation(void)
+{
+    return 0;
+}
+
+/* ---- Ed25519 keys ---- */
+
+int crypto_sign_ed25519_seed_keypair(byte *public_key, byte *secret_key, const byte *seed)
 {
     octa_device *device = octa_adaptor_device();
-    octa_ed25519_key key;
-    uint8_t pair[crypto_sign_SECRETKEYBYTES]; /* apart, since `seed` may lie in either output */
-    uint8_t *public_half = pair + crypto_sign_SEEDBYTES;
-
-    bool made = public_key != NULL && secret_key != NULL && seed != NULL;
-    if (made) {
-        copy(pair, seed, crypto_sign_SEEDBYTES);
-        (void)octa_ed25519_load_key(device, &key, pair);
-        made = octa_ed25519_public_key(device, public_half, &key) == OCTA_OK;
+    byte pair[crypto_sign_SECRETKEYBYTES]; /* apart, since `seed` may lie in either output */
+    bool is_made = public_key != NULL && secret_key != NULL && seed != NULL;
+    if (is_made) {
+        move(pair, seed, KEY_SIZE);
+        is_made = octa_adaptor_public_key(device, pair + KEY_SIZE, pair) == OCTA_OK;
     }
-    if (made) {
-        copy(secret_key, pair, sizeof pair);
-        copy(public_key, public_half, crypto_sign_PUBLICKEYBYTES);
+    if (is_made) {
+        move(secret_key, pair, sizeof pair);
+        move(public_key, pair + KEY_SIZE, KEY_SIZE);
     } else {
-        discard(secret_key, crypto_sign_SECRETKEYBYTES, seed, crypto_sign_SEEDBYTES, NULL, 0);
-        discard(public_key, crypto_sign_PUBLICKEYBYTES, seed, crypto_sign_SEEDBYTES, NULL, 0);
+        discard(secret_key, sizeof pair, seed, KEY_SIZE, NULL, 0);
+        discard(public_key, KEY_SIZE, seed, KEY_SIZE, NULL, 0);
     }
     octa_wipe(pair, sizeof pair);
-    octa_wipe(&key, sizeof key);
-    return made ? 0 : -1;
+    return is_made ? 0 : -1;
 }
 
-/* Loads the seed, and returns whether the public half belongs to it. */
-static bool load_pair(octa_device *device, octa_ed25519_key *key, const uint8_t *secret_key)
+int crypto_sign_ed25519_keypair(byte *public_key, byte *secret_key)
 {
-    uint8_t derived[crypto_sign_PUBLICKEYBYTES];
-    (void)octa_ed25519_load_key(device, key, secret_key);
-    if (octa_ed25519_public_key(device, derived, key) != OCTA_OK) {
-        return false;
+    void (*volatile const draw)(void *bytes, size_t size) = randombytes_buf;
+    byte seed[KEY_SIZE];
+    if (draw != NULL) {
+        draw(seed, sizeof seed);
     }
-    unsigned difference = 0;
-    for (size_t i = 0; i < sizeof derived; i++) {
-        difference |= (unsigned)derived[i] ^ secret_key[crypto_sign_SEEDBYTES + i];
-    }
-    octa_wipe(derived, sizeof derived);
-    return difference == 0;
+    const int result = crypto_sign_ed25519_seed_keypair(public_key, secret_key, draw ? seed : NULL);
+    octa_wipe(seed, sizeof seed);
+    return result;
 }
 
-int crypto_sign_detached(unsigned char *signature, unsigned long long *signature_size,
-                         const unsigned char *message, unsigned long long size,
-                         const unsigned char *secret_key)
+int crypto_sign_ed25519_sk_to_seed(byte *seed, const byte *secret_key)
 {
-    octa_device *device = octa_adaptor_device();
+    move(seed, secret_key, KEY_SIZE);
+    return 0;
+}
+
+int crypto_sign_ed25519_sk_to_pk(byte *public_key, const byte *secret_key)
+{
+    move(public_key, secret_key + KEY_SIZE, KEY_SIZE);
+    return 0;
+}
+
+int crypto_sign_ed25519_pk_to_curve25519(byte *converted, const byte *public_key)
+{
+    return result_of(
+        octa_ed25519_to_x25519_public_key(octa_adaptor_device(), converted, public_key));
+}
+
+int crypto_sign_ed25519_sk_to_curve25519(byte *converted, const byte *secret_key)
+{
     octa_ed25519_key key;
-    uint8_t made[crypto_sign_BYTES]; /* apart, since `signature` may overlap `secret_key` */
-    octa_status status = OCTA_BAD_ARGUMENT;
-    if (signature != NULL && fits(size) && load_pair(device, &key, secret_key)) {
-        status = octa_ed25519_sign(device, made, &key, message, (size_t)size, NULL);
-    }
+    const octa_status status = octa_ed25519_reload_key(octa_adaptor_device(), &key, secret_key);
     if (status == OCTA_OK) {
-        copy(signature, made, sizeof made);
-    } else {
-        discard(signature, sizeof made, secret_key, crypto_sign_SECRETKEYBYTES, message,
-                fits(size) ? (size_t)size : 0);
+        move(converted, key.scalar, KEY_SIZE);
     }
-    octa_wipe(made, sizeof made);
     octa_wipe(&key, sizeof key);
-    if (signature_size != NULL) {
-        *signature_size = status == OCTA_OK ? crypto_sign_BYTES : 0;
-    }
-    return result_of(status);
+    return status == OCTA_OK ? 0 : discard(converted, KEY_SIZE, secret_key, KEY_SIZE, NULL, 0);
 }
 
-int crypto_sign_verify_detached(const unsigned char *signature, const unsigned char *message,
-                                unsigned long long size, const unsigned char *public_key)
+/* ---- Signatures ---- */
+
+static int sign(byte *signature, length *signature_size, const byte *message, length size,
+                const byte *secret_key, unsigned variant)
 {
-    if (!fits(size)) {
+    const octa_signature_options options = {variant, NULL, 0};
+    octa_device *device = octa_adaptor_device();
+    const bool is_made = signature != NULL && secret_key != NULL && fits(size) &&
+                         octa_adaptor_sign(device, signature, secret_key, secret_key + KEY_SIZE,
+                                           message, (size_t)size, &options) == OCTA_OK;
+    report(signature_size, is_made ? crypto_sign_BYTES : 0);
+    return is_made ? 0
+                   : discard(signature, crypto_sign_BYTES, secret_key, crypto_sign_SECRETKEYBYTES,
+                             message, fits(size) ? (size_t)size : 0);
+}
+
+int crypto_sign_ed25519_detached(byte *signature, length *signature_size, const byte *message,
+                                 length size, const byte *secret_key)
+{
+    return sign(signature, signature_size, message, size, secret_key, OCTA_PURE);
+}
+
+int crypto_sign_ed25519_verify_detached(const byte *signature, const byte *message, length size,
+                                        const byte *public_key)
+{
+    return fits(size) ? result_of(octa_ed25519_verify(octa_adaptor_device(), signature, public_key,
+                                                      message, (size_t)size, NULL))
+                      : -1;
+}
+
+int crypto_sign_ed25519(byte *signed_message, length *signed_size, const byte *message, length size,
+                        const byte *secret_key)
+{
+    byte signature[crypto_sign_BYTES];
+    report(signed_size, 0);
+    if (size > SIZE_MAX - sizeof signature) {
         return -1;
     }
-    octa_device *device = octa_adaptor_device();
-    return result_of(
-        octa_ed25519_verify(device, signature, public_key, message, (size_t)size, NULL));
+    if (sign(signature, NULL, message, size, secret_key, OCTA_PURE) != 0) {
+        return discard(signed_message, sizeof signature + (size_t)size, secret_key,
+                       crypto_sign_SECRETKEYBYTES, message, (size_t)size);
+    }
+    move(signed_message + sizeof signature, message, (size_t)size);
+    move(signed_message, signature, sizeof signature);
+    report(signed_size, sizeof signature + size);
+    return 0;
+}
+
+int crypto_sign_ed25519_open(byte *message, length *size, const byte *signed_message,
+                             length signed_size, const byte *public_key)
+{
+    report(size, 0);
+    if (signed_size < crypto_sign_BYTES || !fits(signed_size)) {
+        return -1;
+    }
+    const byte *body = signed_message + crypto_sign_BYTES;
+    const size_t body_size = (size_t)signed_size - crypto_sign_BYTES;
+    if (crypto_sign_ed25519_verify_detached(signed_message, body, body_size, public_key) != 0) {
+        octa_wipe(message, body_size); /* even in place, as libsodium does */
+        return -1;
+    }
+    if (message != NULL) {
+        move(message, body, body_size);
+    }
+    report(size, body_size);
+    return 0;
+}
+
+/* ---- Ed25519ph, in parts ---- */
+
+/* It has the 208 bytes of libsodium's. A failure, or the end, closes it. */
+typedef struct prehash {
+    octa_sha512_progress progress;
+    uint64_t is_open;
+} prehash;
+
+int crypto_sign_ed25519ph_init(prehash *state)
+{
+    octa_sha512_begin_as(&state->progress, OCTA_SHA512_SIZE);
+    state->is_open = true;
+    return 0;
+}
+
+int crypto_sign_ed25519ph_update(prehash *state, const byte *piece, length size)
+{
+    if (state->is_open && fits(size) &&
+        octa_sha512_advance(octa_adaptor_device(), &state->progress, piece, (size_t)size) ==
+            OCTA_OK) {
+        return 0;
+    }
+    octa_wipe(state, sizeof *state);
+    return -1;
+}
+
+/* Returns `digest`, or null, which the calls that follow refuse. */
+static const byte *conclude(prehash *state, byte digest[OCTA_SHA512_SIZE])
+{
+    const bool is_made =
+        state->is_open && octa_sha512_conclude(octa_adaptor_device(), digest, OCTA_SHA512_SIZE,
+                                               &state->progress, NULL, 0) == OCTA_OK;
+    state->is_open = false;
+    return is_made ? digest : NULL;
+}
+
+int crypto_sign_ed25519ph_final_create(prehash *state, byte *signature, length *signature_size,
+                                       const byte *secret_key)
+{
+    byte digest[OCTA_SHA512_SIZE];
+    return sign(signature, signature_size, conclude(state, digest), sizeof digest, secret_key,
+                OCTA_PREHASH_DIGEST);
+}
+
+int crypto_sign_ed25519ph_final_verify(prehash *state, const byte *signature,
+                                       const byte *public_key)
+{
+    const octa_signature_options options = {OCTA_PREHASH_DIGEST, NULL, 0};
+    byte digest[OCTA_SHA512_SIZE];
+    return result_of(octa_ed25519_verify(octa_adaptor_device(), signature, public_key,
+                                         conclude(state, digest), sizeof digest, &options));
+}
+
+/* ---- Sizes ---- */
+
+#define SIZE_CALL(name, size)                                                                      \
+    size_t crypto_##name(void)                                                                     \
+    {                                                                                              \
+        return size;                                                                               \
+    }
+
+SIZE_CALL(scalarmult_curve25519_bytes, KEY_SIZE)
+SIZE_CALL(scalarmult_curve25519_scalarbytes, KEY_SIZE)
+SIZE_CALL(sign_ed25519_bytes, crypto_sign_BYTES)
+SIZE_CALL(sign_ed25519_seedbytes, KEY_SIZE)
+SIZE_CALL(sign_ed25519_publickeybytes, KEY_SIZE)
+SIZE_CALL(sign_ed25519_secretkeybytes, crypto_sign_SECRETKEYBYTES)
+SIZE_CALL(sign_ed25519_messagebytes_max, SIZE_MAX - crypto_sign_BYTES)
+SIZE_CALL(sign_ed25519ph_statebytes, sizeof(prehash))
+
+/* ---- The short names, for a program without libsodium. Its own lead to the same calls. ---- */
+
+OCTA_WEAK int crypto_scalarmult(byte *shared, const byte *secret, const byte *peer)
+{
+    return crypto_scalarmult_curve25519(shared, secret, peer);
+}
+
+OCTA_WEAK int crypto_scalarmult_base(byte *public_key, const byte *secret)
+{
+    return crypto_scalarmult_curve25519_base(public_key, secret);
+}
+
+OCTA_WEAK int crypto_sign_seed_keypair(byte *public_key, byte *secret_key, const byte *seed)
+{
+    return crypto_sign_ed25519_seed_keypair(public_key, secret_key, seed);
+}
+
+OCTA_WEAK int crypto_sign_detached(byte *signature, length *signature_size, const byte *message,
+                                   length size, const byte *secret_key)
+{
+    return crypto_sign_ed25519_detached(signature, signature_size, message, size, secret_key);
+}
+
+OCTA_WEAK int crypto_sign_verify_detached(const byte *signature, const byte *message, length size,
+                                          const byte *public_key)
+{
+    return crypto_sign_ed25519_verify_detached(signature, message, size, public_key);
 }

@@ -1,4 +1,4 @@
-/* Five of libsodium's calls, under their own names. Include this or <sodium.h>, not both.
+/* Five of libsodium's calls, for a program without it. With it, include only <sodium.h>.
  *
  * Each returns 0, or -1 with its outputs zeroed. Test every result: a device can fail in calls
  * where libsodium never does. An output may overlap an input, which a failure then keeps.

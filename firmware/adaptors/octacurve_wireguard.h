@@ -13,6 +13,10 @@ extern "C" {
 int octa_wireguard_x25519(uint8_t shared[OCTA_X25519_SIZE], const uint8_t secret[OCTA_X25519_SIZE],
                           const uint8_t peer[OCTA_X25519_SIZE]);
 
+/* Writes what to give wireguard-lwip as its private key, so that it uses the X25519 key in `slot`.
+ * That is no secret, and is good until the device is set up again. */
+octa_status octa_wireguard_slot_key(uint8_t private_key[OCTA_X25519_SIZE], unsigned slot);
+
 /* A macro, like the one it replaces, so that the compiler objects if that one is left in. */
 #define wireguard_x25519(shared, secret, peer) octa_wireguard_x25519(shared, secret, peer)
 

@@ -1,101 +1,63 @@
 #include "requests.h"
 
-#include "curve.h"
 #include "frame.h"
-#include "octacurve.h"
 #include "platform.h"
-
-/* The default fits beside the stack in a board's RAM. */
-#ifndef MAX_MESSAGE_SIZE
-#define MAX_MESSAGE_SIZE 3072U
-#endif
+#include "request.h"
 
 #define VERSION 1U
 #define REQUEST 'Q'
 #define REPLY 'A'
-
-#define IN_SOFTWARE 1U
-#define PROTECTED 2U
-#ifdef WITHOUT_SOFTWARE
-#define KNOWN_FLAGS PROTECTED
-#define set_up_software(device) OCTA_UNSUPPORTED
-#else
-#define KNOWN_FLAGS (IN_SOFTWARE | PROTECTED)
-#define set_up_software(device) octa_init_software(device, NULL)
-#endif
 #define SHORT_OUTPUT_SIZE 64U /* of a reply to anything but a call on this curve */
 
-/* The host's random bytes end a protected request. Storing a key takes some too. */
-#ifdef KEYS_IN_SLOT
-#define RANDOM_SIZE (12U * CURVE_KEY_ROOM)
+#ifdef WITHOUT_SOFTWARE
+#define PATH_FLAGS PROTECTED
+#define set_up_software(device) OCTA_UNSUPPORTED
 #else
-#define RANDOM_SIZE (8U * CURVE_KEY_ROOM)
+#define PATH_FLAGS (IN_SOFTWARE | PROTECTED)
+#define set_up_software(device) octa_init_software(device, NULL)
 #endif
 
-/* An operation is one of these, plus 16 for each step of its curve's code beyond 25519's. */
-enum kind { DESCRIBE, EXCHANGE, PUBLIC_KEY, MULTIPLY, SIGN, VERIFY, EXCHANGE_PUBLIC };
-#define KINDS_PER_CURVE 16U
-
-/* The library's own statuses are negative. */
-enum refusal { UNKNOWN_VERSION = 1, UNKNOWN_OPERATION = 2, WRONG_SIZE = 3, OTHER_CURVE = 4 };
-
-/* Every version starts with this. Numbers are little-endian, as every supported CPU is. */
-struct envelope {
-    uint8_t direction;
-    uint8_t version;
-    uint8_t sequence[6];
-};
-
-struct request {
-    struct envelope envelope;
-    uint8_t operation;
-    uint8_t flags;
-    uint8_t variant;
-    uint8_t context_size;
-    uint32_t message_size;
-    uint8_t key[CURVE_KEY_ROOM];         /* a scalar, a seed or a public key */
-    uint8_t operand[2 * CURVE_KEY_ROOM]; /* a point or a signature */
-    /* The message, the context and any random bytes */
-    uint8_t strings[MAX_MESSAGE_SIZE + OCTA_ED25519_MAX_CONTEXT_SIZE + RANDOM_SIZE];
-};
-
-struct reply {
-    struct envelope envelope;
-    int32_t status;
-    uint32_t ticks;
-    uint8_t output[2 * CURVE_KEY_ROOM]; /* after an error of the library, its text */
-};
-
-static unsigned kind_of(const struct request *request)
-{
-    return request->operation % KINDS_PER_CURVE;
-}
-
-static unsigned curve_of(const struct request *request)
-{
-    return OCTA_CURVE_25519 + (request->operation / KINDS_PER_CURVE);
-}
+/* The small boards have no room for the other calls on points, or for slots. */
+#if defined(CURVE_25519) && !defined(WITHOUT_SOFTWARE)
+#define HAS_EVERY_CALL 1
+#include "slot_requests.h"
+#else
+#define HAS_EVERY_CALL 0
+#endif
 
 static bool is_known(const struct request *request)
 {
-    const unsigned kind = kind_of(request);
-    switch (curve_of(request)) {
+    const unsigned kind = kind_of(request), others = request->flags & ~PATH_FLAGS;
+    if (curve_of(request) == OCTA_CURVE_25519 && HAS_EVERY_CALL && others != 0) {
+        return others % (1U << SLOT_SHIFT) == IN_SLOT && kind != DESCRIBE && kind <= CONTROL;
+    }
+    switch (others == 0 ? curve_of(request) : OCTA_NO_CURVE) {
+    case OCTA_NO_CURVE:
+        return false;
     case OCTA_CURVE_25519:
-        return kind <= EXCHANGE_PUBLIC;
+        return kind <= (HAS_EVERY_CALL || CURVE != OCTA_CURVE_25519 ? TO_EXCHANGE : EXCHANGE_PUBLIC);
     case OCTA_CURVE_448:
         return kind <= EXCHANGE_PUBLIC && kind != DESCRIBE && kind != MULTIPLY;
     default:
-        return (kind == EXCHANGE || kind == EXCHANGE_PUBLIC) && curve_of(request) <= OCTA_CURVE_MOTE255;
+        return (kind == EXCHANGE || kind == EXCHANGE_PUBLIC) &&
+               curve_of(request) <= OCTA_CURVE_MOTE255;
     }
 }
 
 /* Makes the call and times it. Loading a key counts only where that is the operation. */
 static octa_status call(octa_device *device, const struct request *request, struct reply *reply)
 {
+#if HAS_EVERY_CALL
+    if (request->flags & IN_SLOT) {
+        const uint32_t began = platform_ticks();
+        const octa_status outcome = call_on_slot(device, request, reply->output);
+        reply->ticks = platform_ticks() - began;
+        return outcome;
+    }
+#endif
 #ifdef CURVE_SIGNS
     const uint8_t *message = request->strings;
-    const octa_signature_options options = {(octa_variant)request->variant,
-                                            &message[request->message_size], request->context_size};
+    const octa_signature_options options = options_of(request);
     static curve_signing_key signing_key;
 #endif
     static curve_exchange_key exchange_key;
@@ -120,6 +82,17 @@ static octa_status call(octa_device *device, const struct request *request, stru
 #ifdef CURVE_25519
     case MULTIPLY:
         status = octa_ed25519_multiply(device, reply->output, request->key, request->operand);
+        break;
+#endif
+#if HAS_EVERY_CALL
+    case MULTIPLY_BASE:
+        status = octa_ed25519_multiply_base(device, reply->output, request->key);
+        break;
+    case ADD:
+        status = octa_ed25519_add(device, reply->output, request->key, request->operand);
+        break;
+    case TO_EXCHANGE:
+        status = octa_ed25519_to_x25519_public_key(device, reply->output, request->key);
         break;
 #endif
 #ifdef CURVE_SIGNS
@@ -148,7 +121,7 @@ static octa_status call(octa_device *device, const struct request *request, stru
     reply->ticks = platform_ticks() - reply->ticks;
 
 #ifdef KEYS_IN_SLOT
-    if (kind != MULTIPLY && kind != VERIFY) {
+    if (kind != MULTIPLY && kind != VERIFY && kind <= EXCHANGE_PUBLIC) {
         const octa_status erased = octa_erase_slot(device, KEYS_IN_SLOT);
         status = status == OCTA_OK ? erased : status;
     }
@@ -228,7 +201,7 @@ static int32_t answer(octa_device *device, const struct request *request, size_t
     if (request->envelope.version != VERSION) {
         return UNKNOWN_VERSION;
     }
-    if (!is_known(request) || (request->flags & ~KNOWN_FLAGS) != 0) {
+    if (!is_known(request)) {
         return UNKNOWN_OPERATION;
     }
     if (request->operation == DESCRIBE) {

@@ -11,6 +11,11 @@ from .tables import TABLES
 
 FIRMWARE = Path(__file__).resolve().parents[1]
 INCLUDE_DIRS = (FIRMWARE / "include",)
+_DRIVER = (
+    *(f"{part}/**/*.[ch]" for part in ("include", "src", "adaptors")),
+    *("adaptors/psa/*.json", "octacurve.mk", "CMakeLists.txt", "dts/**/*.*"),
+    *("rust/Cargo.toml", "rust/build.rs", "rust/layout.c", "rust/src/*.rs", "rust/examples/*.rs"),
+)
 
 
 def library_sources(*, software: bool = True) -> list[Path]:
@@ -43,14 +48,10 @@ def library_flags(
 
 def driver_files(*, with_hash: bool = True) -> dict[str, str]:
     """Return the text of each file of a copy of the library that builds without Python."""
-    sources = [
-        file
-        for part in ("include", "src", "adaptors")
-        for file in (FIRMWARE / part).rglob("*.[ch]")
-    ]
+    sources = (file for pattern in _DRIVER for file in FIRMWARE.glob(pattern))
     files = {
         file.relative_to(FIRMWARE).as_posix(): file.read_text(encoding="utf-8")
-        for file in sorted([*sources, FIRMWARE / "octacurve.mk"])
+        for file in sorted(sources)
     }
     headers = generated_headers(with_hash=with_hash)
     return files | {f"include/{name}": text for name, text in headers.items()}

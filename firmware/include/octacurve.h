@@ -207,7 +207,7 @@ typedef struct octa_sha512_progress {
     uint64_t size;
     uint8_t block[128];
 } octa_sha512_progress;
-void octa_sha512_begin(void *progress);
+void octa_sha512_begin_as(octa_sha512_progress *progress, size_t digest_size);
 octa_status octa_sha512_advance(octa_device *device, octa_sha512_progress *progress,
                                 const void *piece, size_t size);
 octa_status octa_sha512_conclude(octa_device *device, uint8_t *digest, size_t digest_size,
@@ -443,6 +443,10 @@ octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, u
 /* Names a key that is there already: from the side port, or from an earlier stage of the boot. */
 octa_status octa_x25519_open_key(octa_device *device, octa_x25519_key *key, unsigned slot);
 octa_status octa_ed25519_open_key(octa_device *device, octa_ed25519_key *key, unsigned slot);
+
+/* private: the key object again, for an adaptor that has kept only the slot and the public key. */
+void octa_x25519_name_key(octa_x25519_key *key, unsigned slot, const uint8_t *public_key);
+void octa_ed25519_name_key(octa_ed25519_key *key, unsigned slot, const uint8_t *public_key);
 
 typedef enum octa_slot_content {
     OCTA_SLOT_EMPTY = 0,

@@ -18,7 +18,8 @@ static inline size_t octa_sha512_buffered(const octa_sha512_progress *state)
     return (size_t)(state->size % OCTA_SHA512_BLOCK_SIZE);
 }
 
-/* `state` is an octa_sha512_progress, from octa_sha512_begin. */
+/* `state` is an octa_sha512_progress. */
+void octa_sha512_begin(void *state);
 void octa_sha512_absorb(void *state, const void *piece, size_t size);
 
 /* `size` is whole lanes. The state is spent, and still holds the digest. */

@@ -3,23 +3,12 @@
 #include "octa_sha512.h"
 
 #include "octa_device.h"
-#include "octa_words.h"
-#include "octacurve_sha512_constants.h"
-
-static void begin(octa_sha512_progress *progress, size_t width)
-{
-    static const uint64_t SHA384_CHAIN[] = OCTA_SHA384_INITIAL_CHAIN;
-    octa_sha512_begin(progress);
-    if (width == OCTA_SHA384_SIZE) {
-        memcpy(progress->chain, SHA384_CHAIN, sizeof SHA384_CHAIN);
-    }
-}
 
 static octa_status hash(octa_device *device, uint8_t *digest, const void *message, size_t size,
                         size_t width)
 {
     octa_sha512_progress progress;
-    begin(&progress, width);
+    octa_sha512_begin_as(&progress, width);
     const octa_status status = octa_sha512_conclude(device, digest, width, &progress, message, size);
     return status == OCTA_OK ? OCTA_OK : octa_fail_keeping(status, digest, width, message, size);
 }
@@ -30,7 +19,7 @@ static octa_status init(const octa_device *device, octa_sha512_state *state, siz
     if (status != OCTA_OK) {
         return octa_fail(status, state, sizeof *state);
     }
-    begin(&state->progress, width);
+    octa_sha512_begin_as(&state->progress, width);
     state->backlog.size = 0;
     state->tag = octa_sha512_tag(width);
     return OCTA_OK;

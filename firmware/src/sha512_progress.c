@@ -4,6 +4,16 @@
 #include "octa_core_hash.h"
 #include "octa_device.h"
 #include "octa_words.h"
+#include "octacurve_sha512_constants.h"
+
+void octa_sha512_begin_as(octa_sha512_progress *progress, size_t digest_size)
+{
+    static const uint64_t SHA384_CHAIN[] = OCTA_SHA384_INITIAL_CHAIN;
+    octa_sha512_begin(progress);
+    if (digest_size == OCTA_SHA384_SIZE) {
+        memcpy(progress->chain, SHA384_CHAIN, sizeof SHA384_CHAIN);
+    }
+}
 
 octa_status octa_sha512_advance(octa_device *device, octa_sha512_progress *progress,
                                 const void *piece, size_t size)

@@ -16,9 +16,9 @@ static void store_big_endian(uint8_t bytes[8], uint64_t value)
     }
 }
 
-OCTA_NOINLINE void octa_sha512_begin(void *progress)
+OCTA_NOINLINE void octa_sha512_begin(void *state)
 {
-    octa_sha512_progress *hash = progress;
+    octa_sha512_progress *hash = state;
     memcpy(hash->chain, INITIAL_CHAIN, sizeof hash->chain);
     hash->size = 0;
 }

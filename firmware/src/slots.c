@@ -6,7 +6,20 @@
 
 static uint32_t slot_tag(uint32_t kind, unsigned slot)
 {
-    return octa_tag(kind, &octa_curve_25519) | OCTA_TAG_IN_SLOT | slot;
+    return slot < OCTA_KEY_SLOTS ? octa_tag(kind, &octa_curve_25519) | OCTA_TAG_IN_SLOT | slot : 0;
+}
+
+void octa_x25519_name_key(octa_x25519_key *key, unsigned slot, const uint8_t *public_key)
+{
+    memcpy(key->bytes, public_key, SIZE);
+    key->tag = slot_tag(OCTA_TAG_EXCHANGE_KEY, slot);
+}
+
+void octa_ed25519_name_key(octa_ed25519_key *key, unsigned slot, const uint8_t *public_key)
+{
+    octa_wipe(key, sizeof *key);
+    memcpy(key->public_key, public_key, SIZE);
+    key->tag = slot_tag(OCTA_TAG_SIGNING_KEY, slot);
 }
 
 /* Has the core compute the slot's public key with `command`. */
@@ -176,8 +189,7 @@ octa_status octa_x25519_store_key(octa_device *device, octa_x25519_key *key, uns
     if (status != OCTA_OK) {
         return octa_fail_keeping(status, key, sizeof *key, secret, SIZE);
     }
-    memcpy(key->bytes, public_key, SIZE);
-    key->tag = slot_tag(OCTA_TAG_EXCHANGE_KEY, slot);
+    octa_x25519_name_key(key, slot, public_key);
     return OCTA_OK;
 }
 
@@ -200,8 +212,6 @@ octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, u
     if (status != OCTA_OK) {
         return octa_fail_keeping(status, key, sizeof *key, seed, SIZE);
     }
-    octa_wipe(key, sizeof *key);
-    memcpy(key->public_key, public_key, SIZE);
-    key->tag = slot_tag(OCTA_TAG_SIGNING_KEY, slot);
+    octa_ed25519_name_key(key, slot, public_key);
     return OCTA_OK;
 }

@@ -40,7 +40,7 @@ def add_command(parser: Parser) -> None:
         type=_base_address,
         default="0x40000000",
         metavar="ADDRESS",
-        help="where the SVD file puts the registers (default: %(default)s)",
+        help="where the SVD file and the device tree put the registers (default: %(default)s)",
     )
     command.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to"

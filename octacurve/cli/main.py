@@ -8,13 +8,14 @@ from amaranth.back.verilog import YosysError
 
 from octacurve.errors import UserError
 
-from . import batch, build, demo, doctor, generate, run
+from . import batch, build, demo, doctor, generate, run, simulate
 from .arguments import Parser
 from .doctor import extra_with, how_to_install
 from .failures import exit_status
-from .keys import derive, keygen, pubkey, sign, verify
+from .keys import derive, keygen, pubkey, sign, slot, verify
 
-_COMMANDS = demo, generate, batch, build, keygen, pubkey, sign, verify, derive, run, doctor
+_KEY_COMMANDS = keygen, pubkey, sign, verify, derive, slot
+_COMMANDS = demo, generate, batch, build, *_KEY_COMMANDS, run, simulate, doctor
 
 
 def run_command(arguments: Sequence[str]) -> int:

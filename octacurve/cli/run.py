@@ -3,16 +3,18 @@
 import argparse
 import subprocess
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 from octacurve.errors import UserError
+from octacurve.sim.core.lending import shell_status
 from octacurve.sim.cpu.server import patience
 from octacurve.tools.cache import cached, is_cached
 from octacurve.tools.files import check_writable, is_stream, write_file
 
 from .arguments import Parser, chosen_build
+from .side_port import add_side_port, side_port_words
 
-_KILLED = 128  # a shell adds the signal's number to this
 _NOTE = "written-image"
 
 
@@ -48,6 +50,7 @@ def add_command(parser: Parser) -> None:
     command.add_profile()
     command.add_curve()
     command.add_hash()
+    add_side_port(command)
 
 
 def address(text: str) -> int:
@@ -61,9 +64,9 @@ def _run(options: argparse.Namespace) -> int:
     from octacurve.sim.cpu.soc_model import build_demo_soc  # noqa: PLC0415
     from octacurve.sim.cpu.vexriscv import WATCHDOG_CYCLES  # noqa: PLC0415
     from octacurve.sim.cpu.vexriscv_firmware import build_user_program, rom_text  # noqa: PLC0415
-    from octacurve.soc.simulated import ROM_FILE  # noqa: PLC0415
+    from octacurve.soc.simulated import ROM_FILE, SIDE_PORT_FILE  # noqa: PLC0415
 
-    build = chosen_build(options)
+    build, words = chosen_build(options), side_port_words(options)
     model = build_demo_soc(build)
     flags = [*(f"-D{each}" for each in options.macros), *(f"-I{each}" for each in options.includes)]
     image = build_user_program(
@@ -73,14 +76,16 @@ def _run(options: argparse.Namespace) -> int:
         _write_image(image, options)
         return 0
     watchdog = WATCHDOG_CYCLES * patience(build.curve)
-    # The ROM has no name, so a run that is killed leaves no key behind.
-    with tempfile.TemporaryFile("w") as rom, tempfile.TemporaryDirectory() as folder:
-        print(rom_text(image), end="", file=rom, flush=True)
-        Path(folder, ROM_FILE).symlink_to(f"/dev/fd/{rom.fileno()}")
-        simulation = subprocess.run(
-            [model.program, str(watchdog)], cwd=folder, pass_fds=[rom.fileno()], check=False
-        )
-    return simulation.returncode if simulation.returncode >= 0 else _KILLED - simulation.returncode
+    files = {ROM_FILE: rom_text(image), SIDE_PORT_FILE: "\n".join(words)}
+    with ExitStack() as stack:
+        folder, descriptors = stack.enter_context(tempfile.TemporaryDirectory()), []
+        for name, text in files.items():  # they have no names, so a kill leaves no key behind
+            file = stack.enter_context(tempfile.TemporaryFile("w"))
+            print(text, end="", file=file, flush=True)
+            Path(folder, name).symlink_to(f"/dev/fd/{file.fileno()}")
+            descriptors.append(file.fileno())
+        command = [str(model.program), str(watchdog)]
+        return shell_status(subprocess.call(command, cwd=folder, pass_fds=descriptors))
 
 
 def _write_image(image: bytes, options: argparse.Namespace) -> None:
@@ -114,5 +119,7 @@ def _check(options: argparse.Namespace) -> None:
         raise UserError("-D and -I need a value that is not empty")
     if options.load_address is not None and not options.output:
         raise UserError("the SoC starts from its ROM, so --load-address needs -o")
+    if options.side_port and options.output:
+        raise UserError("-o runs nothing, so it takes no --side-port")
     if options.output:
         check_writable(options.output, overwrite=_may_replace(options))

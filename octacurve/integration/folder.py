@@ -25,7 +25,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_SUFFIXES = ("_tb.v", ".veo", ".vho", ".svd", ".core", ".sdc", ".xdc", ".lpf", ".md")
+_SUFFIXES = ("_tb.v", ".veo", ".vho", ".svd", ".dtsi", ".core", ".sdc", ".xdc", ".lpf", ".md")
 _CROSSING_SUFFIXES = ("_crossing.sdc", "_crossing.xdc")
 
 

@@ -10,8 +10,18 @@ from typing import IO, Self
 
 from octacurve.errors import RequestError, UserError
 from octacurve.protocol.messages import FileMessage, Message
-from octacurve.protocol.requests import ZERO_RESULT, Exchange, Public, Request, Sign, Target, Verify
+from octacurve.protocol.requests import (
+    BAD_SLOT,
+    ZERO_RESULT,
+    Exchange,
+    Public,
+    Request,
+    Sign,
+    Target,
+    Verify,
+)
 from octacurve.protocol.serial_port import SerialTarget
+from octacurve.sim.core.slot_target import SlotTarget
 from octacurve.sim.core.target import CoreTarget
 from octacurve.spec.build import PROFILES, Build
 from octacurve.tools import forks
@@ -22,6 +32,7 @@ from .checked import CheckedTarget
 from .key import PrivateKey, PublicKey
 from .key_reader import check_scheme
 from .names import EXCHANGING, SCHEMES, SIGNING, SSH_NAMESPACE, FilePath, Scheme, curve_of
+from .slots import Slot, SlotKey
 
 _SSH_HASH = b"sha512"
 
@@ -31,7 +42,7 @@ class Device:
 
     Only a simulation has a `profile`, "fast" by default, or else `digits`; and a `trace`: a VCD
     file that `close` writes, of the core for the first curve that was used. That holds the keys, so
-    its mode is 0600.
+    its mode is 0600. `with_hash` gives a simulation the hash option, and so key slots.
     Threads may share a device, and take turns. After a fork, the child starts afresh.
 
     A message is bytes, or the rest of an open binary file.
@@ -43,6 +54,7 @@ class Device:
         *,
         profile: str | None = None,
         digits: int | None = None,
+        with_hash: bool = False,
         protect: bool = False,
         trace: FilePath | None = None,
         overwrite: bool = False,
@@ -51,12 +63,16 @@ class Device:
             raise UserError(
                 "a profile, digits and a trace are for the simulated core, not for a port"
             )
+        if port is not None and with_hash:
+            raise UserError(
+                "with_hash is for the simulated core: a board has what it was built with"
+            )
         if profile is not None and profile not in PROFILES:
             raise UserError(f"the profile must be one of {', '.join(PROFILES)}")
         if trace is not None:
             check_writable(Path(trace), overwrite=overwrite)
         self._port, self._protect = port, protect
-        self._build = Build.named(profile or "fast", digits=digits)
+        self._build = Build.named(profile or "fast", digits=digits, with_hash=with_hash)
         self._trace = None if trace is None else Path(trace).absolute()
         self._overwrite = overwrite
         self._lock = threading.RLock()
@@ -65,7 +81,14 @@ class Device:
         self._waveform: IO[bytes] | None = None
         forks.in_each_child(self._start_afresh)
 
-    def public_key(self, key: PrivateKey) -> PublicKey:
+    def slot(self, number: int) -> Slot:
+        return Slot(number, self._compute)
+
+    def public_key(self, key: PrivateKey | SlotKey) -> PublicKey:
+        if isinstance(key, SlotKey):
+            if self.slot(key.slot).key() != key:
+                raise _lost(key.slot)
+            return key.public_key
         secret, curve = _secret(key, SCHEMES), curve_of(key.scheme)
         if key.scheme in SIGNING:
             return PublicKey(key.scheme, self._compute(Public(secret, curve=curve)))
@@ -74,7 +97,7 @@ class Device:
 
     def sign(
         self,
-        key: PrivateKey,
+        key: PrivateKey | SlotKey,
         message: bytes | IO[bytes],
         *,
         context: bytes = b"",
@@ -83,7 +106,8 @@ class Device:
         """`prehash` selects the ph variant, of the unhashed message; else a context, Ed25519ctx."""
         secret, curve = _secret(key, SIGNING), curve_of(key.scheme)
         content = _message(message, rereads=not prehash)
-        return self._compute(Sign(secret, content, _frozen(context), prehash, curve=curve))
+        request = Sign(secret, content, _frozen(context), prehash, curve=curve, slot=_slot_of(key))
+        return self._use(request)
 
     def verify(
         self,
@@ -102,7 +126,11 @@ class Device:
         return self._run(Verify(public, *claim, curve=curve)) is True
 
     def sign_ssh(
-        self, key: PrivateKey, message: bytes | IO[bytes], *, namespace: str = SSH_NAMESPACE
+        self,
+        key: PrivateKey | SlotKey,
+        message: bytes | IO[bytes],
+        *,
+        namespace: str = SSH_NAMESPACE,
     ) -> bytes:
         """Return what `ssh-keygen -Y sign` would write."""
         _secret(key, SIGNING)
@@ -125,11 +153,13 @@ class Device:
         is_valid = self.verify(key, signed, parsed.signature)
         return is_valid and (parsed.public_key, parsed.namespace) == expected
 
-    def derive(self, key: PrivateKey, peer: PublicKey) -> bytes:
+    def derive(self, key: PrivateKey | SlotKey, peer: PublicKey) -> bytes:
         """Return the shared secret. Hash it before using it as a key."""
         secret, curve = _secret(key, EXCHANGING), curve_of(key.scheme)
         try:
-            return self._compute(Exchange(secret, _public(peer, [key.scheme]), curve=curve))
+            return self._use(
+                Exchange(secret, _public(peer, [key.scheme]), curve=curve, slot=_slot_of(key))
+            )
         except RequestError as error:
             if str(error) != ZERO_RESULT:
                 raise
@@ -157,6 +187,14 @@ class Device:
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
+    def _use(self, request: Sign | Exchange) -> bytes:
+        try:
+            return self._compute(request)
+        except RequestError as error:
+            if request.slot is None or str(error) != BAD_SLOT:
+                raise
+            raise _lost(request.slot) from None
+
     def _compute(self, request: Request) -> bytes:
         result = self._run(request)
         assert isinstance(result, bytes)
@@ -182,7 +220,8 @@ class Device:
         if self._trace:
             # It has no name, so a process that is killed leaves no key behind.
             self._waveform = tempfile.TemporaryFile()  # noqa: SIM115
-        return CoreTarget(self._build, self._waveform, protect=self._protect)
+        kind = SlotTarget if self._build.with_hash else CoreTarget
+        return kind(self._build, self._waveform, protect=self._protect)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -216,12 +255,20 @@ def _frozen(string: bytes) -> bytes:
     return string if isinstance(string, bytes) else bytes(memoryview(string))
 
 
-def _secret(key: PrivateKey, schemes: Sequence[Scheme]) -> bytes:
-    """The two classes have the same fields, so nothing else would notice a mix-up."""
-    if not isinstance(key, PrivateKey):
+def _slot_of(key: PrivateKey | SlotKey) -> int | None:
+    return key.slot if isinstance(key, SlotKey) else None
+
+
+def _lost(slot: int) -> UserError:
+    return UserError(f"slot {slot} no longer has that key")
+
+
+def _secret(key: PrivateKey | SlotKey, schemes: Sequence[Scheme]) -> bytes:
+    """Private and public keys have the same fields, so nothing else would notice a mix-up."""
+    if not isinstance(key, PrivateKey | SlotKey):
         raise TypeError(f"This needs a PrivateKey, not a {type(key).__name__}.")
     check_scheme(key.scheme, schemes, "the private key")
-    return key.raw
+    return key.public_key.raw if isinstance(key, SlotKey) else key.raw
 
 
 def _public(key: PublicKey, schemes: Sequence[Scheme]) -> bytes:

@@ -8,13 +8,27 @@ from typing import Any
 from octacurve.errors import RequestError
 from octacurve.spec.curves import CURVE448, CURVE25519, CURVES, Curve
 
-from .requests import Exchange, ExchangePublic, Multiply, Public, Request, Sign, Verify
+from .requests import (
+    Add,
+    Exchange,
+    ExchangePublic,
+    Multiply,
+    MultiplyBase,
+    Public,
+    Request,
+    Sign,
+    ToExchange,
+    Verify,
+)
 
 _EDDSA: dict[str, type[Request]] = {"public": Public, "sign": Sign, "verify": Verify}
 OPERATIONS: dict[str, tuple[type[Request], Curve]] = {
     **{curve.schemes[0].lower(): (Exchange, curve) for curve in CURVES.values()},
     **{f"x{curve.name}_public": (ExchangePublic, curve) for curve in (CURVE25519, CURVE448)},
     "ed25519_mul": (Multiply, CURVE25519),
+    "ed25519_base": (MultiplyBase, CURVE25519),
+    "ed25519_add": (Add, CURVE25519),
+    "ed25519_to_x25519": (ToExchange, CURVE25519),
     **{
         f"ed{curve.name}_{name}": (kind, curve)
         for curve in (CURVE25519, CURVE448)

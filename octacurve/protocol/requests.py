@@ -1,6 +1,7 @@
 """What can be asked of a simulated device, and what it answers."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, Protocol
 
 from octacurve.errors import RequestError
@@ -12,17 +13,27 @@ from .messages import Message
 KEY_BYTES = CURVE25519.operand_bytes
 SIGNATURE_BYTES = 2 * KEY_BYTES
 MAX_CONTEXT_BYTES = 255
+_KEY_FIELDS = ("scalar", "u", "point", "addend", "seed", "public", "secret")
 
 # Every target refuses with the same words.
 ZERO_RESULT = "the shared secret is all zero, because u is a point of small order"
 BAD_POINT = "point is not the canonical encoding of a point of the curve"
+BAD_ADDEND = "point or addend is not the canonical encoding of a point of the curve"
+BAD_PUBLIC = "public is not the canonical encoding of a point of prime order"
+BAD_SLOT = "the slot is not as that needs it"
+NO_SLOTS = "the core has no key slots: they come with --hash"
 
 
 @dataclass(frozen=True)
 class _Checked:
-    """A request exists only with fields of the right length, so no target need check them."""
+    """A request exists only with fields of the right length, so no target need check them.
+
+    With a `slot`, the private key is there. Its field then has the public key that the slot must
+    give, or zeros in a request for that.
+    """
 
     curve: Curve = field(default=CURVE25519, kw_only=True, repr=False)
+    slot: int | None = field(default=None, kw_only=True, repr=False)
 
     @property
     def key_bytes(self) -> int:
@@ -31,10 +42,10 @@ class _Checked:
 
     @property
     def operands(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "curve"}
+        return {name: value for name, value in vars(self).items() if name not in ("curve", "slot")}
 
     def __post_init__(self) -> None:
-        lengths = dict.fromkeys(("scalar", "u", "point", "seed", "public"), self.key_bytes)
+        lengths = dict.fromkeys(_KEY_FIELDS, self.key_bytes)
         lengths["signature"] = 2 * self.key_bytes
         for name, value in self.operands.items():
             if name in lengths and len(value) != lengths[name]:
@@ -97,7 +108,63 @@ class Multiply(_Checked):
     point: bytes
 
 
-Request = Exchange | ExchangePublic | Public | Multiply | Sign | Verify
+@dataclass(frozen=True)
+class MultiplyBase(_Checked):
+    scalar: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Add(_Checked):
+    point: bytes
+    addend: bytes
+
+
+@dataclass(frozen=True)
+class ToExchange(_Checked):
+    """An Ed25519 public key to an X25519 one."""
+
+    public: bytes
+
+
+@dataclass(frozen=True)
+class Store(_Checked):
+    """Puts a seed, if it `signs`, or an X25519 key in the slot. The answer is its public key."""
+
+    secret: bytes = field(repr=False)
+    signs: bool
+
+
+class SlotAction(IntEnum):
+    """Each is the C library's call of that name."""
+
+    INSPECT = 0
+    LOCK = 1
+    PIN = 2
+    SEAL = 3
+    DISABLE = 4
+    ERASE = 5
+
+
+@dataclass(frozen=True)
+class Control(_Checked):
+    """The answer is the slot's state afterwards: a byte for each member of an octa_slot_state."""
+
+    action: SlotAction
+
+
+Request = (
+    Exchange
+    | ExchangePublic
+    | Public
+    | Multiply
+    | MultiplyBase
+    | Add
+    | ToExchange
+    | Sign
+    | Verify
+    | Store
+    | Control
+)
 
 
 def build_for(curve: Curve, build: Build) -> Build:
@@ -128,7 +195,7 @@ class Target(Protocol):
         """The longest message that a caller may pass to `run`."""
 
     def run(self, request: Request) -> Answer:
-        """Raise RequestError for ZERO_RESULT or BAD_POINT, and ToolError if the device fails."""
+        """Raise RequestError for a refusal above, and ToolError if the device fails."""
 
     def close(self) -> None:
         """End the simulation, if it has started."""

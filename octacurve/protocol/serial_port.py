@@ -30,7 +30,7 @@ _WRITE_SECONDS = 5  # a port that is still full after this is stuck
 class SerialTarget:
     """A `Target` that has one request under way at a time, and repeats it until it is answered.
 
-    Repeating is safe because requests change nothing on the board.
+    Repeating is safe because a request does no more the second time.
     """
 
     def __init__(self, port: str, waits: Sequence[float] = WAITS, *, protect: bool = False) -> None:

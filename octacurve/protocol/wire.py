@@ -11,15 +11,24 @@ from octacurve.spec.curves import CURVE25519, CURVES, Curve
 from .frames import SHORT_FRAME_OVERHEAD, decode_frame, encode_frame
 from .messages import Message, first_bytes, prehash
 from .requests import (
+    BAD_ADDEND,
     BAD_POINT,
+    BAD_PUBLIC,
+    BAD_SLOT,
+    NO_SLOTS,
     ZERO_RESULT,
+    Add,
     Answer,
+    Control,
     Exchange,
     ExchangePublic,
     Multiply,
+    MultiplyBase,
     Public,
     Request,
     Sign,
+    Store,
+    ToExchange,
     Verify,
 )
 
@@ -31,6 +40,7 @@ _REQUEST_HEAD = struct.Struct("<BBBBI")
 _REPLY_HEAD = struct.Struct("<iI")
 _SHORT_ROOM = 32
 _KINDS_PER_CURVE = 16
+_IN_SLOT, _SLOT_SHIFT = 4, 4  # of the flags
 
 _TO_FIRMWARE, _TO_HOST = b"Q", b"A"  # so that a port which echoes answers nothing
 
@@ -44,6 +54,12 @@ class _Kind(IntEnum):
     SIGN = 4
     VERIFY = 5
     EXCHANGE_PUBLIC = 6
+    MULTIPLY_BASE = 7
+    ADD = 8
+    TO_EXCHANGE = 9
+    STORE_EXCHANGE_KEY = 10
+    STORE_SEED = 11
+    CONTROL = 12
 
 
 class _Variant(IntEnum):
@@ -59,6 +75,7 @@ class _Status(IntEnum):
     BAD_POINT = -2
     ZERO_RESULT = -3
     UNSUPPORTED = -6
+    BAD_SLOT = -12
     UNKNOWN_OPERATION = 2
     WRONG_SIZE = 3
     OTHER_CURVE = 4
@@ -99,6 +116,16 @@ def encode_request(
             kind, operand = _Kind.PUBLIC_KEY, b""
         case Multiply(key, operand):
             kind = _Kind.MULTIPLY
+        case MultiplyBase(key):
+            kind, operand = _Kind.MULTIPLY_BASE, b""
+        case Add(key, operand):
+            kind = _Kind.ADD
+        case ToExchange(key):
+            kind, operand = _Kind.TO_EXCHANGE, b""
+        case Store(key, signs):
+            kind, operand = _Kind.STORE_SEED if signs else _Kind.STORE_EXCHANGE_KEY, b""
+        case Control(action):
+            kind, key, operand = _Kind.CONTROL, bytes([action]), b""
         case Sign(key):
             kind, operand = _Kind.SIGN, b""
         case Verify(key, signature=operand):
@@ -121,6 +148,7 @@ def encode_request(
 
     operation = kind + _KINDS_PER_CURVE * (curve.code - CURVE25519.code)
     flags, room = in_software | protect << 1, _key_room(curve)
+    flags |= 0 if request.slot is None else _IN_SLOT | request.slot << _SLOT_SHIFT
     head = _REQUEST_HEAD.pack(operation, flags, variant, len(context), len(message))
     operands = key.ljust(room, b"\0") + operand.ljust(2 * room, b"\0")
     draws = (12 if in_slot else 8) * protect  # the firmware has no source of its own
@@ -164,6 +192,14 @@ def decode_answer(request: Request, reply: Reply) -> Answer:
             return Answer(reply.output[:size], reply.ticks)
         case _Status.BAD_POINT, Multiply():
             raise RequestError(BAD_POINT)
+        case _Status.BAD_POINT, Add():
+            raise RequestError(BAD_ADDEND)
+        case _Status.BAD_POINT, ToExchange():
+            raise RequestError(BAD_PUBLIC)
+        case _Status.BAD_SLOT, _ if request.slot is not None:
+            raise RequestError(BAD_SLOT)
+        case _Status.UNSUPPORTED | _Status.UNKNOWN_OPERATION, Control():
+            raise RequestError(NO_SLOTS)
         case _Status.ZERO_RESULT, Exchange() | ExchangePublic():
             raise RequestError(ZERO_RESULT)
         case _Status.UNSUPPORTED, _:

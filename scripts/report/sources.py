@@ -73,4 +73,4 @@ VEXRISCV = (
     files("SoC", "soc/demo.py", "soc/simulated.py", "firmware/vexriscv/*", "firmware/runtime/*"),
 )
 CORTEX_M = (files("Cortex-M board", "firmware/cortex_m/*", "firmware/runtime/*"),)
-SERVER = files("serial server", "firmware/apps/requests.c", "firmware/apps/curve.h")
+SERVER = files("serial server", "firmware/apps/*request*.[ch]", "firmware/apps/curve.h")

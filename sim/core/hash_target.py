@@ -22,12 +22,27 @@ from .target import CoreTarget
 _SLOT = 0
 
 
-class HashCoreTarget(CoreTarget):
-    """The cost is still the core's busy cycles, in which it also takes its messages."""
+class HashOptionTarget(CoreTarget):
+    """What the targets on a core with the hash option share."""
 
     def run(self, request: Request) -> Answer:
         build_for(request.curve, self._build)  # refuses another curve
         return super().run(request)
+
+    def _sign_in(self, slot: int, request: Sign, body: bytes) -> bytes:
+        context = request.context
+        self._registers.select(slot, context_size=len(context), prehash=request.prehash)
+        messages = [context, body] if context else [body]
+        halves = Command.SIGN_BEGIN, Command.SIGN_END
+        return b"".join(self._run_once(CURVE25519, half, {}, *messages).result for half in halves)
+
+    @property
+    def _registers(self) -> HashRegisters:
+        return HashRegisters(self._model(CURVE25519))
+
+
+class HashCoreTarget(HashOptionTarget):
+    """The cost is still the core's busy cycles, in which it also takes its messages."""
 
     def _exchange(self, request: Exchange) -> bytes:
         self._load(Command.LOAD_EXCHANGE_KEY, request.scalar)
@@ -43,11 +58,7 @@ class HashCoreTarget(CoreTarget):
         return self._compute(curve, Command.KEY_PUBLIC, {}).result
 
     def _sign_once(self, request: Sign, public: bytes) -> bytes:
-        context, body = request.context, self._body(request)
-        self._registers.select(_SLOT, context_size=len(context), prehash=request.prehash)
-        messages = [context, body] if context else [body]
-        halves = Command.SIGN_BEGIN, Command.SIGN_END
-        return b"".join(self._run_once(CURVE25519, half, {}, *messages).result for half in halves)
+        return self._sign_in(_SLOT, request, self._body(request))
 
     def _challenge(self, claim: Verify, head: bytes) -> bytes:
         domain = ED25519.domain(claim.context, claim.prehash)
@@ -68,7 +79,3 @@ class HashCoreTarget(CoreTarget):
         self._run_once(CURVE25519, Command.ERASE_KEY, {})
         self._cycles = 0  # that was the last request's key
         self._run_once(CURVE25519, command, {KEY: key})
-
-    @property
-    def _registers(self) -> HashRegisters:
-        return HashRegisters(self._model(CURVE25519))

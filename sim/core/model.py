@@ -49,6 +49,14 @@ def _trace_rules() -> Path:
     return cached("trace-rules", [_UNTRACED], write, "Choosing the signals to trace") / "trace.vlt"
 
 
+def core_program(build: Build, *, traces: bool = False) -> Path:
+    """Return the cached harness around the core."""
+    name, sources = f"core-{build.label}", [core_verilog(build), HARNESS]
+    if traces:
+        return verilate(f"traced-{name}", TOP, [_trace_rules(), *sources], _TRACE_FLAGS)
+    return verilate(name, TOP, sources)
+
+
 class Completion(NamedTuple):
     outcome: Code
     result: bytes
@@ -63,12 +71,8 @@ class CoreModel:
     def __init__(self, build: Build, waveform: IO[bytes] | None = None) -> None:
         """Tracing slows a model down even while it is off, so a `waveform` gets a model apart."""
         self._build = build
-        name, sources = f"core-{build.label}", [core_verilog(build), HARNESS]
-        if waveform:
-            self._is_tracing = True
-            program = verilate(f"traced-{name}", TOP, [_trace_rules(), *sources], _TRACE_FLAGS)
-        else:
-            program = verilate(name, TOP, sources)
+        self._is_tracing = bool(waveform)
+        program = core_program(build, traces=self._is_tracing)
         descriptors = [waveform.fileno()] if waveform else []
         self._process = subprocess.Popen(
             [program, *(f"/dev/fd/{descriptor}" for descriptor in descriptors)],

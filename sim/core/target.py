@@ -6,15 +6,23 @@ from typing import IO, assert_never
 from octacurve.errors import RequestError, ToolError
 from octacurve.protocol.messages import hash_to_scalar
 from octacurve.protocol.requests import (
+    BAD_ADDEND,
     BAD_POINT,
+    BAD_PUBLIC,
+    NO_SLOTS,
     ZERO_RESULT,
+    Add,
     Answer,
+    Control,
     Exchange,
     ExchangePublic,
     Multiply,
+    MultiplyBase,
     Public,
     Request,
     Sign,
+    Store,
+    ToExchange,
     Verify,
     build_for,
 )
@@ -34,7 +42,7 @@ from octacurve.spec.regmap import (
     Register,
 )
 
-from ..reference import EDWARDS, to_int
+from ..reference import ED25519, EDWARDS, to_int
 from .model import Completion, CoreModel
 
 _Operands = dict[Register, bytes]
@@ -70,6 +78,16 @@ class CoreTarget:
             case Multiply(scalar, point):
                 operands = {SCALAR: scalar, POINT: point}
                 result = self._compute(request.curve, Command.POINT_MULTIPLY, operands).result
+            case MultiplyBase(scalar):
+                result = self._compute(
+                    request.curve, Command.BASE_MULTIPLY, {SCALAR: scalar}
+                ).result
+            case Add(point, addend):
+                result = _sum(point, addend)
+            case ToExchange(public):
+                result = self._to_exchange(request.curve, public)
+            case Store() | Control():
+                raise RequestError(NO_SLOTS)
             case Public(seed):
                 result = self._derive_public(request.curve, seed)
             case Sign():
@@ -92,6 +110,18 @@ class CoreTarget:
     def _exchange_public(self, request: ExchangePublic) -> bytes:
         operands = {SCALAR: request.scalar}
         return self._compute(request.curve, Command.EXCHANGE_PUBLIC, operands).result
+
+    def _to_exchange(self, curve: Curve, public: bytes) -> bytes:
+        """The core checks the point's order, and the host divides."""
+        operands = {SCALAR: ED25519.to_bytes(ED25519.order), POINT: public}
+        try:
+            product = self._compute(curve, Command.POINT_MULTIPLY, operands).result
+        except RequestError:
+            raise RequestError(BAD_PUBLIC) from None
+        if to_int(product) != 1 or to_int(public) == 1:
+            raise RequestError(BAD_PUBLIC)
+        y, p = to_int(public) % 2**ED25519.sign_bit, ED25519.p
+        return ED25519.to_bytes((1 + y) * pow(1 - y, -1, p) % p)
 
     def _derive_public(self, curve: Curve, seed: bytes) -> bytes:
         eddsa = EDWARDS[curve.name]
@@ -158,6 +188,14 @@ class CoreTarget:
             waveform = None if self._models else self._waveform
             self._models[curve] = CoreModel(build_for(curve, self._build), waveform)
         return self._models[curve]
+
+
+def _sum(point: bytes, addend: bytes) -> bytes:
+    """The core has no command for this, so the host does as a CPU would."""
+    first, second = ED25519.decode(point), ED25519.decode(addend)
+    if first is None or second is None:
+        raise RequestError(BAD_ADDEND)
+    return ED25519.encode(ED25519.add(first, second))
 
 
 def _accepts(done: Completion) -> bool:

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 
 #include "Vsoc.h"
 #include "verilated.h"
@@ -16,17 +17,49 @@ namespace {
 
 constexpr int kCannotRun = 2;
 
+// Offers the words of side_port.txt, if there is such a file, from the first cycle on.
+class SidePort {
+  public:
+    explicit SidePort(Vsoc &soc) : soc_(soc) { offer_next(); }
+
+    // Call this before a rising edge, and `after_edge` after it.
+    void before_edge() { passes_ = soc_.key_valid && soc_.key_ready; }
+
+    void after_edge() {
+        if (passes_) {
+            offer_next();
+        }
+    }
+
+  private:
+    void offer_next() {
+        unsigned slot = 0, signs = 0;
+        uint32_t word = 0;
+        soc_.key_valid = static_cast<bool>(words_ >> slot >> signs >> word);
+        soc_.key_slot = slot;
+        soc_.key_signs = signs;
+        soc_.key_data = word;
+    }
+
+    Vsoc &soc_;
+    std::ifstream words_{"side_port.txt"};
+    bool passes_ = false;
+};
+
 int simulate(uint64_t watchdog_cycles) {
     VerilatedContext context;
     Vsoc soc{&context};
     soc.serial_source_ready = 1;
+    SidePort side_port{soc};
 
     uint64_t last_traffic = 0;
     for (uint64_t cycle = 0; cycle - last_traffic < watchdog_cycles; cycle++) {
         soc.clk = 0;
         soc.eval();
+        side_port.before_edge();
         soc.clk = 1;
         soc.eval();
+        side_port.after_edge();
 
         soc.serial_sink_valid = 0;
         if (soc.wants_input) {

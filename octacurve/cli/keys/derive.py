@@ -32,14 +32,14 @@ def add_command(parser: Parser) -> None:
         "compute an X25519 or X448 shared secret",
         "octacurve derive alice.pem bob.pem.pub -o secret.bin",
     )
-    add_file(command, "KEY", "your private key")
+    add_file(command, "KEY", "your private key; or slot:N")
     add_file(command, "PEER", "the other party's public key")
     add_output(command, BARE_FORMATS, BINARY_DEFAULT)
     add_passphrase(command)
 
 
 def _derive(options: Namespace, session: Session) -> int:
-    key, _ = session.private_key(EXCHANGING)
+    key, _ = session.usable_key(EXCHANGING)
     peer_file = session.streams.read(options.peer, "public key")
     peer, _ = session.public_key(peer_file, options.peer, [key.scheme])
     output, form = session.output("raw")

@@ -30,7 +30,7 @@ def add_command(parser: Parser) -> None:
         "compute a private key's public key",
         "octacurve pubkey ~/.ssh/id_ed25519",
     )
-    add_file(command, "KEY", "the private key")
+    add_file(command, "KEY", "the private key; or slot:N")
     command.add_argument("--scheme", choices=SCHEMES, help="needed for raw, hex and base64 keys")
     add_output(command, KEY_FORMATS, "that of KEY")
     add_passphrase(command)
@@ -39,8 +39,8 @@ def add_command(parser: Parser) -> None:
 def _pubkey(options: Namespace, session: Session) -> int:
     from octacurve.keys.key import check_format  # noqa: PLC0415
 
-    key, found = session.private_key([options.scheme] if options.scheme else None)
-    output, form = session.output(found.form)
+    key, found = session.usable_key([options.scheme] if options.scheme else None)
+    output, form = session.output(found.form if found else "pem")
     check_format(key.scheme, form)
     with session.device() as device:
         public = device.public_key(key)

@@ -1,6 +1,7 @@
 """One run of a key command: its inputs and its device. It needs the `keys` extra."""
 
 import os
+import re
 from argparse import Namespace
 from collections.abc import Sequence
 from typing import Any
@@ -8,8 +9,9 @@ from typing import Any
 from octacurve.errors import UserError
 from octacurve.keys.device import Device
 from octacurve.keys.key import PrivateKey, PublicKey
-from octacurve.keys.key_reader import Found, read_key
-from octacurve.keys.names import SSH_NAMESPACE, Scheme, title
+from octacurve.keys.key_reader import Found, check_scheme, read_key
+from octacurve.keys.names import SCHEMES, SSH_NAMESPACE, Scheme, title
+from octacurve.keys.slots import SlotKey
 from octacurve.tools.cache import progress
 
 from .passphrases import ask_passphrase, given_passphrase
@@ -36,6 +38,25 @@ class Session:
             trace=options.trace,
             overwrite=options.overwrite,
         )
+
+    def usable_key(
+        self, schemes: Sequence[Scheme] | None
+    ) -> tuple[PrivateKey | SlotKey, Found | None]:
+        """KEY is a file, or else names a slot, which has no `Found`."""
+        name = self._options.key
+        if not (named := re.fullmatch(r"(?i)slot:(\d+)", name)):
+            return self.private_key(schemes)
+        if os.path.lexists(name):
+            raise UserError(f"{name} is both a slot and a file: write ./{name}, or rename the file")
+        with self.board() as device:
+            key = device.slot(int(named[1])).key()
+        check_scheme(key.scheme, schemes or SCHEMES, f"the key in slot {key.slot}")
+        return key, None
+
+    def board(self) -> Device:
+        if self._options.port is None:
+            raise UserError("a slot needs --port: the simulated core forgets its keys as it ends")
+        return self.device()
 
     def private_key(self, schemes: Sequence[Scheme] | None) -> tuple[PrivateKey, Found]:
         options, streams = self._options, self.streams

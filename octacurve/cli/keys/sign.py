@@ -34,7 +34,7 @@ def add_command(parser: Parser) -> None:
         "sign a file with Ed25519 or Ed448",
         "octacurve sign key.pem image.bin -o image.sig",
     )
-    add_file(command, "KEY", "the private key")
+    add_file(command, "KEY", "the private key; or slot:N")
     add_file(command, "MESSAGE", "the bytes to sign")
     add_output(command, [*BARE_FORMATS, "ssh"], BINARY_DEFAULT)
     add_variants(command)
@@ -44,9 +44,9 @@ def add_command(parser: Parser) -> None:
 def _sign(options: Namespace, session: Session) -> int:
     from . import swaps  # noqa: PLC0415
 
-    key, found = session.private_key(SIGNING)
+    key, found = session.usable_key(SIGNING)
     message = session.streams.message(options.message)
-    if found.is_bare:
+    if found and found.is_bare:
         with reading("message"):
             swaps.check_order(options.key, options.message, message.peek())
     output, form = session.output("raw" if options.namespace is None else "ssh")
