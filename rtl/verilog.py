@@ -35,7 +35,7 @@ _TIME_SCALE = """\
 `timescale 1ns / 1ps
 `endif
 `endif"""
-_INITIALISER = re.compile(r"(?m)^(  reg (?:\[\d+:\d+\] )?)(\S+ ?) = (.*);$")
+_INITIALISER = re.compile(r"(?m)^(  reg (?:signed )?(?:\[\d+:\d+\] )?)(\S+ ?) = (.*);$")
 
 
 def generator_key() -> list[str | Path]:

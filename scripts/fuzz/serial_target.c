@@ -11,7 +11,7 @@ enum { DIRECTION, VERSION, OPERATION = 8, FLAGS, VARIANT, CONTEXT_SIZE, MESSAGE_
 enum { ENVELOPE_SIZE = 8, KEY = 16, OPERAND = KEY + ROOM, STRINGS = OPERAND + 2 * ROOM };
 enum { STATUS = 8, OUTPUT = 16, REPLY_SIZE = OUTPUT + 2 * ROOM };
 enum { DESCRIBE_SIZE = 112, SHORT_REPLY_SIZE = 80 };
-enum { IN_SOFTWARE = 1, PROTECTED = 2, MAX_MESSAGE = 3072, MAX_PIECES = 4 };
+enum { IN_SOFTWARE = 1, PROTECTED = 2, IN_SLOT = 4, MAX_MESSAGE = 3072, MAX_PIECES = 4 };
 
 static uint8_t line[(MAX_PIECES + 1) * 2 * MAX_PAYLOAD], expected_reply[REPLY_SIZE];
 static size_t line_size, position, last_reply_at, reply_size;
@@ -32,22 +32,61 @@ static size_t claimed_size(const uint8_t *request)
            (request[FLAGS] & PROTECTED ? RANDOM_SIZE : 0);
 }
 
-static void expect_call(const uint8_t *request, struct call *call)
+static octa_status expect_call(const uint8_t *request, enum operation operation,
+                               const uint8_t *key, uint8_t *output)
 {
-    const uint8_t *context = request + STRINGS + message_size(request);
-    call->operation = request[OPERATION] & 0xF;
+    struct call *call = &expected_call;
+    call->operation = operation;
     call->in_software = request[FLAGS] & IN_SOFTWARE;
-    call->is_protected = (request[FLAGS] & PROTECTED) != 0;
-    memcpy(call->random, context + request[CONTEXT_SIZE], call->is_protected * RANDOM_SIZE);
-    memcpy(call->key, request + KEY, spy_key_size(call->operation));
-    memcpy(call->operand, request + OPERAND, spy_operand_size(call->operation));
-    if (call->operation == SIGN || call->operation == VERIFY) {
+    memcpy(call->key, key, spy_key_size(operation));
+    memcpy(call->operand, request + OPERAND, spy_operand_size(operation));
+    if (operation == SIGN || operation == VERIFY) {
         call->variant = request[VARIANT];
         call->message_size = message_size(request);
         call->context_size = request[CONTEXT_SIZE];
         memcpy(call->message, request + STRINGS, call->message_size);
-        memcpy(call->context, context, call->context_size);
+        memcpy(call->context, request + STRINGS + call->message_size, call->context_size);
     }
+    return spy_result(call, output);
+}
+
+static octa_status expect_slot_call(const uint8_t *request, uint8_t *output)
+{
+    const uint8_t operation = request[OPERATION], slot = request[FLAGS] >> 4, action = request[KEY];
+    const bool exchanges = memchr("\1\6\12", operation, 3), signs = memchr("\2\4\13", operation, 3);
+    if (!exchanges && !signs && (operation != CONTROL || action > 5)) {
+        return OCTA_BAD_ARGUMENT;
+    }
+    expected_call.slot = slot;
+    if (operation == CONTROL) {
+        expected_call.operation = CONTROL;
+        expected_call.in_software = request[FLAGS] & IN_SOFTWARE;
+        expected_call.action = action ? 16 * slot + action : 0;
+        memcpy(output, (uint8_t[]){slot % 3, slot & 1, slot >> 1 & 1, slot >> 2 & 1}, 4);
+        return OCTA_OK;
+    }
+    const uint8_t number[ROOM] = {slot};
+    expected_call.is_stored = operation >= STORE_EXCHANGE_KEY;
+    const uint8_t *key = expected_call.is_stored ? request + KEY : number;
+    const octa_status status = expect_call(request, signs ? PUBLIC_KEY : EXCHANGE_PUBLIC, key, output);
+    if (operation != EXCHANGE && operation != SIGN) {
+        return status;
+    }
+    memset(output, 0, ROOM);
+    if (status != OCTA_OK || memcmp(key, request + KEY, ROOM) != 0) {
+        return status != OCTA_OK ? status : OCTA_BAD_SLOT;
+    }
+    return expect_call(request, operation, key, output);
+}
+
+static bool is_known(const uint8_t *request)
+{
+    static const uint8_t KNOWN[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  17, 18,
+                                    20, 21, 22, 33, 38, 49, 54, 65, 70, 81, 86};
+    if (CURVE == OCTA_CURVE_25519 && (request[FLAGS] & 0xC) == IN_SLOT) {
+        return request[OPERATION] != DESCRIBE && request[OPERATION] <= CONTROL;
+    }
+    return memchr(KNOWN, request[OPERATION], sizeof KNOWN) && request[FLAGS] < IN_SLOT;
 }
 
 static bool is_for_this_curve(const uint8_t *request)
@@ -64,13 +103,10 @@ static int32_t expect_other_curve(uint8_t *output)
 
 static int32_t expect_status(const uint8_t *request, size_t size, uint8_t *output)
 {
-    static const uint8_t KNOWN[] = {0,  1,  2,  3,  4,  5,  6,  17, 18, 20,
-                                    21, 22, 33, 38, 49, 54, 65, 70, 81, 86};
     if (request[VERSION] != 1) {
         return 1;
     }
-    if (!memchr(KNOWN, request[OPERATION], sizeof KNOWN) ||
-        request[FLAGS] & ~(IN_SOFTWARE | PROTECTED)) {
+    if (!is_known(request)) {
         return 2;
     }
     if (request[OPERATION] == DESCRIBE) {
@@ -86,8 +122,13 @@ static int32_t expect_status(const uint8_t *request, size_t size, uint8_t *outpu
     if (message_size(request) > MAX_MESSAGE || size != claimed_size(request)) {
         return 3;
     }
-    expect_call(request, &expected_call);
-    const octa_status status = spy_result(&expected_call, output);
+    expected_call.is_protected = (request[FLAGS] & PROTECTED) != 0;
+    memcpy(expected_call.random, request + size - RANDOM_SIZE * expected_call.is_protected,
+           RANDOM_SIZE * expected_call.is_protected);
+    const octa_status status =
+        request[FLAGS] & IN_SLOT
+            ? expect_slot_call(request, output)
+            : expect_call(request, request[OPERATION] & 0xF, request + KEY, output);
     if (status == OCTA_WRONG_CURVE) {
         return expect_other_curve(output);
     }
@@ -125,7 +166,7 @@ size_t __wrap_frame_read(void *buffer, size_t capacity)
     assert(!reply_is_due && "every whole request is answered");
     assert(memcmp(buffer, ZEROS, capacity) == 0 && "nothing of a request is left in memory");
     assert(memcmp(&spied, &expected_call, sizeof spied) == 0 && "the library gets what was sent");
-    if (spied.operation != DESCRIBE) {
+    if (spied.operation != DESCRIBE || spied.is_protected) {
         spied = expected_call = (struct call){0};
     }
     if (position == line_size) {

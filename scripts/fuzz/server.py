@@ -3,9 +3,8 @@
 import struct
 from pathlib import Path
 
-from octacurve.firmware.generate.library import INCLUDE_DIRS
 from octacurve.protocol.wire import curve_flag
-from octacurve.sim.cpu.cross_compile import APPS
+from octacurve.sim.cpu.cross_compile import APPS, library_includes
 from octacurve.spec.curves import CURVES
 from octacurve.tools.cache import cached
 from octacurve.tools.toolchain import run_tool
@@ -16,11 +15,12 @@ CURVE_NAMES = ("25519", "448", "mote159")  # the mote curves share their code
 _HERE = Path(__file__).parent
 _FLAGS = ("-O2", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 _FRAMED_AND_STRETCHED = 3
+_IN_SLOT_0 = 4
 
 
 def command(apps: Path = APPS, curve: str = "25519") -> list[str | Path]:
     harness = sorted(_HERE.glob("*.c"))
-    includes = [f"-I{folder}" for folder in (apps, *INCLUDE_DIRS)]
+    includes = [f"-I{folder}" for folder in (apps, *library_includes())]
     flags = [*_FLAGS, curve_flag(CURVES[curve]), *includes]
 
     def build(folder: Path) -> None:
@@ -31,7 +31,7 @@ def command(apps: Path = APPS, curve: str = "25519") -> list[str | Path]:
         linking = ["-fsanitize=fuzzer", "-Wl,--wrap=frame_read", "-o", "fuzzer"]
         run_tool("clang", *flags, *sorted(folder.glob("*.o")), *linking, cwd=folder)
 
-    headers = [*sorted(_HERE.glob("*.h")), *INCLUDE_DIRS]
+    headers = [*sorted(_HERE.glob("*.h")), *library_includes()]
     key = [Path(__file__), LLVM.identity, curve, apps, *harness, *headers]
     program = cached("serial-fuzzer", key, build, "Compiling the serial fuzzer") / "fuzzer"
     return [program, "-max_len=1024", "-use_value_profile=1"]
@@ -39,6 +39,10 @@ def command(apps: Path = APPS, curve: str = "25519") -> list[str | Path]:
 
 def seeds(curve: str = "25519") -> list[bytes]:
     """A request for each kind of operation, whether or not the curve has it."""
-    operations = (16 * (CURVES[curve].code - 1) + kind for kind in range(7))
-    heads = (struct.pack("<cB6xBBBBI", b"Q", 1, each, 0, 0, 3, 5) for each in operations)
-    return [bytes([_FRAMED_AND_STRETCHED, len(head) + 1]) + head + b"\2" for head in heads]
+    first = 16 * (CURVES[curve].code - 1)
+    return [
+        bytes([_FRAMED_AND_STRETCHED, 17])
+        + struct.pack("<cB6xBBBBIB", b"Q", 1, first + kind, flags, 0, 3, 5, last)
+        for kind in range(13)
+        for flags, last in ((0, 2), (_IN_SLOT_0, 0))
+    ]

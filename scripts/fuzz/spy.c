@@ -12,7 +12,7 @@ size_t spy_key_size(enum operation operation)
 
 size_t spy_operand_size(enum operation operation)
 {
-    static const size_t KEYS[] = {[EXCHANGE] = 1, [MULTIPLY] = 1, [VERIFY] = 2, [EXCHANGE_PUBLIC] = 0};
+    static const size_t KEYS[] = {[EXCHANGE] = 1, [MULTIPLY] = 1, [VERIFY] = 2, [ADD] = 1, 0};
     return KEYS[operation] * spy_key_size(operation);
 }
 
@@ -94,6 +94,66 @@ octa_status octa_ed25519_multiply(octa_device *device, uint8_t *product, const u
                                   const uint8_t *point)
 {
     return record(device, MULTIPLY, product, scalar, point);
+}
+
+octa_status octa_ed25519_multiply_base(octa_device *device, uint8_t *product, const uint8_t *scalar)
+{
+    return record(device, MULTIPLY_BASE, product, scalar, product);
+}
+
+octa_status octa_ed25519_add(octa_device *device, uint8_t *sum, const uint8_t *point,
+                             const uint8_t *addend)
+{
+    return record(device, ADD, sum, point, addend);
+}
+
+octa_status octa_ed25519_to_x25519_public_key(octa_device *device, uint8_t *converted,
+                                              const uint8_t *public_key)
+{
+    return record(device, TO_EXCHANGE, converted, public_key, converted);
+}
+
+static octa_status find_key(void *key, unsigned slot, const uint8_t *secret)
+{
+    const uint8_t number[KEY_SIZE] = {slot};
+    spied.slot = slot;
+    spied.is_stored = secret != NULL;
+    memcpy(key, secret ? secret : number, OCTA_X25519_SIZE);
+    return OCTA_OK;
+}
+
+#define SLOT_KEYS(scheme)                                                                          \
+    octa_status scheme##_open_key(octa_device *device, scheme##_key *key, unsigned slot)           \
+    {                                                                                              \
+        return find_key(key, slot, NULL);                                                          \
+    }                                                                                              \
+    octa_status scheme##_store_key(octa_device *device, scheme##_key *key, unsigned slot,          \
+                                   const uint8_t *secret)                                          \
+    {                                                                                              \
+        return find_key(key, slot, secret);                                                        \
+    }
+SLOT_KEYS(octa_x25519)
+SLOT_KEYS(octa_ed25519)
+
+#define SLOT_ACTION(name, number)                                                                  \
+    octa_status octa_##name##_slot(octa_device *device, unsigned slot)                             \
+    {                                                                                              \
+        spied.action = 16 * slot + number;                                                         \
+        return OCTA_OK;                                                                            \
+    }
+SLOT_ACTION(lock, 1)
+SLOT_ACTION(pin, 2)
+SLOT_ACTION(seal, 3)
+SLOT_ACTION(disable, 4)
+SLOT_ACTION(erase, 5)
+
+octa_status octa_inspect_slot(octa_device *device, octa_slot_state *state, unsigned slot)
+{
+    spied.operation = CONTROL;
+    spied.in_software = device->config.base == 0;
+    spied.slot = slot;
+    *state = (octa_slot_state){slot % 3, slot & 1, slot & 2, slot & 4};
+    return OCTA_OK;
 }
 
 #ifdef CURVE_SIGNS

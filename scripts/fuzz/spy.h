@@ -18,11 +18,16 @@ enum { EXCHANGE_SIZE = 56, KEY_SIZE = 57 };
 enum { EXCHANGE_SIZE = 32, KEY_SIZE = 32 }; /* the spy reads this much on a mote curve too */
 #endif
 
-enum operation { DESCRIBE, EXCHANGE, PUBLIC_KEY, MULTIPLY, SIGN, VERIFY, EXCHANGE_PUBLIC };
+enum operation {
+    DESCRIBE, EXCHANGE, PUBLIC_KEY, MULTIPLY, SIGN, VERIFY, EXCHANGE_PUBLIC,
+    MULTIPLY_BASE, ADD, TO_EXCHANGE, STORE_EXCHANGE_KEY, STORE_SEED, CONTROL
+};
 
-/* A call, with zero for whatever it does not take. Its status and output come from `key`. */
+/* A call, with zero for whatever it does not take. Its status and output come from `key`.
+ * A slot that is opened has its number for a key, and every key is its own public key. */
 struct call {
     uint32_t operation, in_software, is_protected, variant, message_size, context_size;
+    uint32_t slot, is_stored, action;
     uint8_t key[ROOM], operand[2 * ROOM], random[RANDOM_SIZE], context[256], message[MAX_PAYLOAD];
 };
 

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from octacurve.firmware.generate.library import INCLUDE_DIRS
 from octacurve.protocol.frames import DELIMITER, decode_frame, encode_frame
-from octacurve.sim.cpu.cross_compile import APPS
+from octacurve.sim.cpu.cross_compile import APPS, library_includes
 from octacurve.tools.toolchain import run_tool
 
 CAPACITY, MAX_WRITE = 520, 144
@@ -21,7 +20,7 @@ def program(tmp_path_factory):
     run_tool(
         "gcc",
         *("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
-        *(f"-I{folder}" for folder in (APPS, *INCLUDE_DIRS)),
+        *(f"-I{folder}" for folder in (APPS, *library_includes())),
         *(f"-DCAPACITY={CAPACITY}", Path(__file__).with_name("frame_fuzz.c"), APPS / "frame.c"),
         *("-o", program),
     )

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from octacurve.cli.main import run_command
-from octacurve.firmware.generate.library import FIRMWARE, INCLUDE_DIRS
-from octacurve.sim.cpu.cross_compile import APPS, CPUS
+from octacurve.firmware.generate.library import FIRMWARE
+from octacurve.sim.cpu.cross_compile import APPS, CPUS, library_includes
 from octacurve.sim.cpu.soc_model import build_demo_soc
 from octacurve.spec.build import PLAIN_BUILDS
 from octacurve.spec.curves import CURVES
@@ -79,7 +79,7 @@ def test_a_transcript_shows_what_is_printed(page, run):
 @pages_with("c", among=[*PAGES, *EXAMPLES])
 def test_the_c_compiles(page, tmp_path):
     soc = build_demo_soc(PLAIN_BUILDS["fast"]).include_dir
-    includes = [*INCLUDE_DIRS, APPS, FIRMWARE / "adaptors", soc]
+    includes = [*library_includes(), APPS, FIRMWARE / "adaptors", soc]
     flags = [*CPUS["vexriscv"].clang.split(), "-std=c99", "-ffreestanding", "-Wall", "-Werror"]
     flags += ["-include", "octacurve.h", *(f"-I{folder}" for folder in includes)]
     for _, code in blocks(page, "c"):
