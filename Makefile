@@ -9,7 +9,7 @@ SOURCES_DIGEST = $(shell git ls-files -coz --exclude-standard | xargs -0 cat | s
 
 export OCTACURVE_PINNED_TOOLS := 1
 
-.PHONY: demo setup test test-full test-usage lint docs bench figures
+.PHONY: demo setup test test-full test-usage test-stacks lint docs bench figures
 .PHONY: bitstream prove leakage faults mutants fuzz
 
 demo: setup
@@ -20,11 +20,14 @@ setup: .venv/.has-sim
 test: .venv/.has-test
 	$(BIN)/pytest
 
-test-full: .venv/.has-test $(ROUTERS) .venv/.has-test-full .venv/.has-assess
+test-full: .venv/.has-test $(ROUTERS) .venv/.has-test-full .venv/.has-assess .venv/.has-stacks
 	$(BIN)/pytest -m "" --resume build/passed/$(SOURCES_DIGEST)
 
 test-usage: .venv/.has-test
 	$(BIN)/pytest -m "usage and not full"
+
+test-stacks: .venv/.has-test .venv/.has-stacks
+	$(BIN)/pytest -m stacks tests/stacks
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check

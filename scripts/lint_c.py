@@ -21,6 +21,7 @@ from octacurve.tools.toolchain import run_tool
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 ADAPTORS = FIRMWARE / "adaptors"
 LITEX = Path(litex.__path__[0], "soc")
+RUST_STRUCTS = ("device", "job", "x25519_key", "ed25519_key")
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror")
 
 
@@ -31,7 +32,9 @@ def flags_for(source: Path) -> list[str]:
         # The host's headers stand in for picolibc's, which only a LiteX build configures.
         folders = ("software/include", "software", "cores/cpu/vexriscv")
         return [*hosted, "-std=gnu99", *(f"-isystem{LITEX / folder}" for folder in folders)]
-    if source.is_relative_to(EXAMPLES / "crypto-library"):
+    if source.parent.name == "rust":  # build.rs gives the real sizes
+        return [*hosted, *(f"-DWORDS_{name}=999" for name in RUST_STRUCTS)]
+    if source.parent.name in ("crypto-library", "simulator"):
         return hosted
     if source.parent.name == "linux" or source.stem == "kernel_portable":
         return [*hosted, "-ffreestanding"]
@@ -44,18 +47,22 @@ def host_sysroot() -> str:
     return run_tool("gcc", "-print-sysroot").strip()
 
 
-def example_sources() -> list[Path]:
+def sources() -> list[Path]:
     """Leave out the copies of the library that an example's build makes."""
-    return [
-        file for file in EXAMPLES.rglob("*.c") if "build" not in file.relative_to(EXAMPLES).parts
-    ]
+    examples = (f for f in EXAMPLES.rglob("*.c") if "build" not in f.relative_to(EXAMPLES).parts)
+    return sorted([*FIRMWARE.rglob("*.c"), *examples])
+
+
+def needs_a_stack(source: Path) -> bool:
+    """`make test-stacks` has their headers, and lints these."""
+    return source.parent.name in ("wolfssl", "psa", "identity")
 
 
 def main() -> None:
     clang_tidy = Path(sys.executable).with_name("clang-tidy")
     if not clang_tidy.exists():
         sys.exit("clang-tidy is missing: run `make lint`, which installs it")
-    sources = sorted([*FIRMWARE.rglob("*.c"), *example_sources()])
+    files = [source for source in sources() if not needs_a_stack(source)]
     with tempfile.TemporaryDirectory() as folder:
         generated = Path(folder)
         write_headers(generated)
@@ -71,9 +78,9 @@ def main() -> None:
             return subprocess.run(command, check=False).returncode != 0
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            if sum(pool.map(has_faults, sources)):  # not `any`, which would hide the later ones
+            if sum(pool.map(has_faults, files)):  # not `any`, which would hide the later ones
                 sys.exit("clang-tidy found faults")
-    print(f"{len(sources)} C files: no warnings")
+    print(f"{len(files)} C files: no warnings")
 
 
 if __name__ == "__main__":

@@ -4,13 +4,14 @@ import asyncio
 
 import rattler
 
-from octacurve.tools.toolsets import CHANNEL, CHECKERS, LLVM, PLATFORM, VERILATOR, YOSYS, Toolset
+from octacurve.tools.toolsets import CHANNEL, CHECKERS, LLVM, PLATFORM, STACKS, VERILATOR, YOSYS, Toolset
 
 SPECS = {
     VERILATOR: ["verilator ==5.052"],
     LLVM: ["clang ==22.1.0", "lld ==22.1.0", "llvm-tools ==22.1.0"],
     YOSYS: ["yosys ==0.69"],
     CHECKERS: ["iverilog ==13_0", "dtc ==1.7.2", "openssh ==10.5p1", "openssl"],
+    STACKS: ["mbedtls ==3.6.3.1", "libsodium ==1.0.22"],
 }
 # Yosys wants Graphviz only for its `show` command, and Graphviz brings all of GTK.
 UNWANTED = {"graphviz"}

@@ -26,7 +26,7 @@ def command_macros() -> Iterator[str]:
         yield set_of(f"giving_{result.name}", (c for c in Command if c.result is result))
 
     yield "\n/* The set that a core has, for each value of `capabilities.commands` */"
-    subsets: dict[int, list[Command]] = {**SUBSET_COMMANDS}
+    subsets = {int(n): each for n, each in SUBSET_COMMANDS.items()}
     values = range(1 << CAPABILITIES.field("commands").width)
     yield define("commands_by_subset", f"{{{', '.join(mask(subsets.get(n, ())) for n in values)}}}")
 

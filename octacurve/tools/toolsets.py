@@ -121,6 +121,7 @@ CHECKERS = Toolset(
     "Icarus Verilog, dtc, OpenSSL and OpenSSH",
     ("iverilog", "vvp", "dtc", "fdtget", "fdtoverlay", "openssl", "ssh-keygen"),
 )
+STACKS = Toolset("stacks", "Mbed TLS and libsodium", ())
 
 
 def can_run_pinned_tools() -> bool:

@@ -104,9 +104,9 @@ def _bars(figures: Figures) -> Iterator[Bar]:
     for build, least in _LEAST_MHZ.items():
         yield Bar(f"{build.label} ECP5, MHz", fmax(figures, build), ">=", least)
     routed = {point.name: point for point in our_points(figures, default_options=False)}
-    for name, most in _LUT_SECONDS.items():
+    for name, lut_seconds in _LUT_SECONDS.items():
         product = round(routed[name].lut_seconds, 3) if name in routed else None
-        yield Bar(f"{name} X25519, LUT4·s", product, "<=", most)
+        yield Bar(f"{name} X25519, LUT4·s", product, "<=", lut_seconds)
     for name, most in _MICROSECONDS.items():
         time = round(routed[name].microseconds, 1) if name in routed else None
         yield Bar(f"{name} X25519, µs", time, "<=", most)

@@ -31,7 +31,7 @@ def shell_status(status: int) -> int:
 def lent_core(build: Build, side_port: Sequence[str] = ()) -> Iterator[int]:
     """Yield a descriptor that leads to an idle core, whose side port has had those words."""
     program, (near, far) = core_program(build), socket.socketpair()
-    with near, far, subprocess.Popen([program], stdin=far, stdout=far) as harness:
+    with near, far, subprocess.Popen([program], stdin=far.fileno(), stdout=far.fileno()) as harness:
         far.close()
         try:
             idle = f"poll {STATUS.address} {STATUS.field('busy').mask}"

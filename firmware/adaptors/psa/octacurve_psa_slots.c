@@ -114,7 +114,7 @@ static void describe(psa_key_attributes_t *attributes, bool signs)
 }
 
 /* The stack first asks with no room, for the attributes alone. */
-psa_status_t octacurve_opaque_get_builtin_key(psa_drv_slot_number_t slot,
+psa_status_t octacurve_opaque_get_builtin_key(uint64_t slot,
                                               psa_key_attributes_t *attributes, uint8_t *key,
                                               size_t key_size, size_t *key_length)
 {

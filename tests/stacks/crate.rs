@@ -1,0 +1,141 @@
+//! The crate on the simulated core, with the vectors of RFC 8032 and RFC 7748.
+
+use std::cell::Cell;
+use std::io::{BufRead, BufReader, Write};
+use std::mem::{MaybeUninit, size_of};
+use std::os::fd::FromRawFd;
+use std::os::unix::net::UnixStream;
+use std::sync::{LazyLock, Mutex, MutexGuard};
+use std::{env, slice};
+
+use octacurve::signature::{Keypair, Signer, Verifier};
+use octacurve::{Bus, Device, Error, ExchangeKey, Job, Scheme, SigningKey, VerifyingKey};
+
+const SEED: &str = "4ccd089b28ff96da9db6c346ec114e0f5b8a319f35aba624da8cf6ed4fb8a6fb";
+const PUBLIC: &str = "3d4017c3e843895a92b70aa74d1b7ebc9c982ccf2ec4968cc0cd55f12af4660c";
+const R: &str = "92a009a9f0d4cab8720e820b5f642540a2b27b5416503f8fb3762223ebdb69da";
+const ALICE: &str = "77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a";
+const BOB: &str = "de9edb7d7b7dc1b4d35b61c2ece435373f8343c85b78674dadfc7e146f882b4f";
+const SHARED: &str = "4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742";
+
+fn bytes(hex: &str) -> [u8; 32] {
+    std::array::from_fn(|i| u8::from_str_radix(&hex[2 * i..][..2], 16).unwrap())
+}
+
+static LINK: LazyLock<Mutex<UnixStream>> = LazyLock::new(|| {
+    let descriptor = env::var("OCTACURVE_SIMULATOR").unwrap().parse().unwrap();
+    // SAFETY: nothing else in this process has that descriptor.
+    Mutex::new(unsafe { UnixStream::from_raw_fd(descriptor) })
+});
+
+struct Core {
+    link: MutexGuard<'static, UnixStream>,
+    is_dead: Cell<bool>,
+}
+
+impl Core {
+    fn take() -> Self {
+        let (link, is_dead) = (LINK.lock().unwrap(), Cell::new(false));
+        Self { link, is_dead }
+    }
+
+    fn tell(&self, order: String) {
+        (&*self.link).write_all(order.as_bytes()).unwrap();
+    }
+}
+
+impl Bus for Core {
+    fn read(&self, offset: u32) -> u32 {
+        let mut line = String::new();
+        self.tell(format!("read {}\n", offset / 4));
+        BufReader::new(&*self.link).read_line(&mut line).unwrap();
+        line.trim().parse::<u32>().unwrap() * u32::from(!self.is_dead.get())
+    }
+
+    fn write(&self, offset: u32, word: u32) {
+        self.tell(format!("write {} {word}\n", offset / 4));
+    }
+}
+
+#[test]
+fn the_traits_sign_and_verify() {
+    let core = Core::take();
+    let device = Device::on_bus(&core).unwrap();
+    let key = SigningKey::new(&device, &bytes(SEED)).unwrap();
+    let (public, signature) = (key.verifying_key(), key.sign(b"\x72"));
+    assert_eq!(public.as_bytes(), &bytes(PUBLIC));
+    assert_eq!(signature.r_bytes(), &bytes(R));
+    assert!(public.check().is_ok() && public.verify(b"\x72", &signature).is_ok());
+    let refusal = public.verify_message(b"\x73", &signature);
+    assert_eq!(refusal, Err(Error::BadSignature));
+    let small = VerifyingKey::new(&device, [0; 32]);
+    assert_eq!(small.check(), Err(Error::BadPoint));
+    assert_eq!(device.sha384(b"abc").unwrap()[..2], [0xcb, 0x00]);
+
+    core.is_dead.set(true);
+    assert!(key.try_sign(b"").is_err());
+    let failure = public.verify_message(b"\x72", &signature);
+    assert_eq!(failure, Err(Error::NoCore));
+}
+
+#[test]
+fn a_job_has_the_core_until_it_is_finished_or_dropped() {
+    let core = Core::take();
+    let device = Device::on_bus(&core).unwrap();
+    let key = ExchangeKey::new(&device, &bytes(ALICE)).unwrap();
+    let (mut job, peer) = (Job::new(), bytes(BOB));
+    let running = key.start_exchange(&mut job, &peer).unwrap();
+    assert!(running.is_busy());
+    assert_eq!(key.public_key(), Err(Error::Busy));
+    drop(running);
+    let running = key.start_exchange(&mut job, &peer).unwrap();
+    assert_eq!(running.finish().unwrap().as_bytes(), &bytes(SHARED));
+    assert_eq!(key.exchange(&[0; 32]).err(), Some(Error::ZeroResult));
+}
+
+#[test]
+fn a_dropped_key_is_wiped() {
+    let device = Device::software().unwrap();
+    let mut place = MaybeUninit::new(ExchangeKey::new(&device, &[0x48; 32]).unwrap());
+    let secret_bytes = |place: &MaybeUninit<ExchangeKey>| {
+        // SAFETY: a key has no padding, and its bytes stay in place when it is dropped.
+        let all: &[u8] =
+            unsafe { slice::from_raw_parts(place.as_ptr().cast(), size_of::<ExchangeKey>()) };
+        all.windows(8).any(|each| each == [0x48; 8])
+    };
+    assert!(secret_bytes(&place));
+    // SAFETY: it is initialised, and not used again.
+    unsafe { place.assume_init_drop() };
+    assert!(!secret_bytes(&place));
+}
+
+#[test]
+fn a_slot_keeps_its_key() {
+    let core = Core::take();
+    let device = Device::on_bus(&core).unwrap();
+    let slot = device.slot(2);
+    assert_eq!(slot.lock(), Err(Error::BadSlot));
+    drop(slot.store_signing_key(&bytes(SEED)).unwrap());
+    slot.pin().unwrap();
+    assert_eq!(slot.erase(), Err(Error::BadSlot));
+    let state = slot.state().unwrap();
+    assert!(state.scheme == Some(Scheme::Ed25519) && state.locked && state.pinned);
+    let signature = slot.signing_key().unwrap().sign(b"\x72");
+    assert_eq!(signature.r_bytes(), &bytes(R));
+}
+
+#[test]
+fn protection_needs_its_source() {
+    let (is_sound, count) = (Cell::new(true), Cell::new(0_u8));
+    let fill = |bytes: &mut [u8]| {
+        bytes.fill_with(|| count.replace(count.get().wrapping_mul(5).wrapping_add(1)));
+        is_sound.get()
+    };
+    let mut device = Device::software().unwrap();
+    device.protect(&fill).unwrap();
+    let key = ExchangeKey::new(&device, &bytes(ALICE)).unwrap();
+    let shared = key.exchange(&bytes(BOB)).unwrap();
+    assert_eq!(shared.as_bytes(), &bytes(SHARED));
+    is_sound.set(false);
+    assert_eq!(key.public_key(), Err(Error::NoRandomness));
+}
