@@ -4,7 +4,16 @@ import asyncio
 
 import rattler
 
-from octacurve.tools.toolsets import CHANNEL, CHECKERS, LLVM, PLATFORM, STACKS, VERILATOR, YOSYS, Toolset
+from octacurve.tools.toolsets import (
+    CHANNEL,
+    CHECKERS,
+    LLVM,
+    PLATFORM,
+    STACKS,
+    VERILATOR,
+    YOSYS,
+    Toolset,
+)
 
 SPECS = {
     VERILATOR: ["verilator ==5.052"],

@@ -40,7 +40,8 @@ static void secure_slots(octa_device *device)
     /* A real stage would first use its own key: to sign what it has measured, say. */
     require_ok(octa_inspect_slot(device, &stage, STAGE_SLOT));
     require_ok(octa_disable_slot(device, STAGE_SLOT));
-    printf("boot: the stage's key %s off\n", stage.content == OCTA_SLOT_EMPTY ? "is still" : "is now");
+    printf("boot: the stage's key %s off\n",
+           stage.content == OCTA_SLOT_EMPTY ? "is still" : "is now");
 }
 
 /* Returns the copy in memory that was verified. */

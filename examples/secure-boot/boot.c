@@ -14,9 +14,6 @@
 #define SLOT_SIZE 0x10000
 #define SLOT ((uint8_t *)SLOT_ADDRESS)
 
-/* The serial port is not read while a piece is hashed, so a piece is one block of SHA-512. */
-#define PIECE_SIZE 128
-
 /* The compiler must not learn that this never returns, or it would drop the later checks. */
 static void (*const volatile halt)(int status) = platform_halt;
 
@@ -82,7 +79,7 @@ int main(void)
     print("boot: waiting for an image\n");
     receive_image(&device, &verifier);
 
-    /* Two verdicts, each a refusal until it is stored, so that one glitch cannot accept an image. */
+    /* Two verdicts, each a refusal until it is stored, so one glitch cannot accept an image. */
     octa_ed25519_verifier again = verifier;
     volatile octa_status first = OCTA_FAULT;
     volatile octa_status second = OCTA_FAULT;

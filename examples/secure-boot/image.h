@@ -11,6 +11,9 @@
 /* It keeps anything else that the key has signed from passing for an image. */
 #define MAGIC "BOOT"
 
+/* The serial port is not read while a piece is hashed, so pieces are small. */
+#define PIECE_SIZE 256
+
 struct header {
     char magic[sizeof MAGIC - 1];
     char size[8]; /* of the program, in decimal, which a shell can write */

@@ -12,8 +12,6 @@
 #include "platform.h"
 #include "print.h"
 
-/* Each call moves the hash's state to the engine and back, so large pieces pay. */
-#define PIECE_SIZE 0x8000
 #define CYCLES_PER_MILLISECOND 50000 /* as on the boards */
 
 static void print_number(uint32_t number)

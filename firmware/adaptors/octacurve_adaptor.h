@@ -34,7 +34,8 @@ static inline bool octa_adaptor_equal(const uint8_t *a, const uint8_t *b, size_t
 /* Whether a sound core was built without the call, so that a stack may use its own software. */
 static inline bool octa_adaptor_lacks(const octa_device *device, octa_status status)
 {
-    return (status == OCTA_UNSUPPORTED || status == OCTA_WRONG_CURVE) && octa_is_accelerated(device);
+    return (status == OCTA_UNSUPPORTED || status == OCTA_WRONG_CURVE) &&
+           octa_is_accelerated(device);
 }
 
 static inline bool octa_adaptor_lacks_hash(const octa_device *device)
@@ -66,7 +67,7 @@ static inline octa_status octa_adaptor_exchange(octa_device *device, uint8_t *sh
     return status;
 }
 
-/* The same for calls that return 0, or -1 with `shared` zeroed but for any input that it overlaps. */
+/* The same for calls that return 0, or -1 with `shared` zeroed but for inputs in it. */
 static inline int octa_adaptor_x25519(uint8_t *shared, const octa_x25519_key *key,
                                       const uint8_t *secret, const uint8_t *peer, bool is_public)
 {

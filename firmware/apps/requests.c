@@ -35,7 +35,8 @@ static bool is_known(const struct request *request)
     case OCTA_NO_CURVE:
         return false;
     case OCTA_CURVE_25519:
-        return kind <= (HAS_EVERY_CALL || CURVE != OCTA_CURVE_25519 ? TO_EXCHANGE : EXCHANGE_PUBLIC);
+        return kind <=
+               (HAS_EVERY_CALL || CURVE != OCTA_CURVE_25519 ? TO_EXCHANGE : EXCHANGE_PUBLIC);
     case OCTA_CURVE_448:
         return kind <= EXCHANGE_PUBLIC && kind != DESCRIBE && kind != MULTIPLY;
     default:

@@ -48,8 +48,9 @@ static octa_status exchange_in_slot(octa_device *device, unsigned slot,
                              : octa_x25519_open_key(device, &key, slot);
     status = status == OCTA_OK ? octa_x25519_public_key(device, public_key, &key) : status;
     status = status == OCTA_OK ? name(request, public_key, kind != EXCHANGE, output) : status;
-    return status == OCTA_OK && kind == EXCHANGE ? octa_x25519(device, output, &key, request->operand)
-                                                 : status;
+    return status == OCTA_OK && kind == EXCHANGE
+               ? octa_x25519(device, output, &key, request->operand)
+               : status;
 }
 
 static octa_status sign_in_slot(octa_device *device, unsigned slot, const struct request *request,
@@ -59,8 +60,9 @@ static octa_status sign_in_slot(octa_device *device, unsigned slot, const struct
     const octa_signature_options options = options_of(request);
     octa_ed25519_key key;
     uint8_t public_key[OCTA_ED25519_PUBLIC_KEY_SIZE];
-    octa_status status = kind == STORE_SEED ? octa_ed25519_store_key(device, &key, slot, request->key)
-                                            : octa_ed25519_open_key(device, &key, slot);
+    octa_status status = kind == STORE_SEED
+                             ? octa_ed25519_store_key(device, &key, slot, request->key)
+                             : octa_ed25519_open_key(device, &key, slot);
     status = status == OCTA_OK ? octa_ed25519_public_key(device, public_key, &key) : status;
     status = status == OCTA_OK ? name(request, public_key, kind != SIGN, output) : status;
     return status == OCTA_OK && kind == SIGN

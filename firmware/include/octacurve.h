@@ -160,9 +160,9 @@ typedef struct octa_device {
     const struct octa_slots *slots;
     uint32_t key_slots;
     uint32_t slot_names[4][2]; /* the start of each slot's public key */
-    const void *open_hash;     /* the backlog that the core works on between calls; never followed */
+    const void *open_hash;     /* the backlog that the core has between calls; never followed */
     uint32_t open_size;        /* what it had then */
-    uint8_t memo[48];          /* for octa_ed25519_reload_key: a public key, and a hash that ties it */
+    uint8_t memo[48];          /* the last reloaded public key, and a hash that ties it */
 } octa_device;
 
 /* Identifies the core, stops whatever it is doing and wipes it. Make one device for each core.
@@ -433,8 +433,8 @@ octa_ed25519_to_x25519_public_key(octa_device *device, uint8_t converted[OCTA_X2
 unsigned octa_key_slots(const octa_device *device);
 
 /* Puts a key in a slot that is empty and not locked, unless it was stored there before. A failure
- * leaves the slot as it was. After a success, wipe your copy of the secret. With protection, it also
- * checks that the slot gives the secret's own public key. */
+ * leaves the slot as it was. After a success, wipe your copy of the secret. With protection, it
+ * also checks that the slot gives the secret's own public key. */
 octa_status octa_x25519_store_key(octa_device *device, octa_x25519_key *key, unsigned slot,
                                   const uint8_t secret[OCTA_X25519_SIZE]);
 octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, unsigned slot,

@@ -27,7 +27,7 @@ OCTA_NOINLINE static octa_status feed(const octa_config *core, octa_backlog *bac
     return is_fed ? OCTA_OK : octa_core_conclude(core, false);
 }
 
-/* Appends and feeds in one pass, if there are mapped registers, aligned words, and room for them. */
+/* Appends and feeds in one pass, given mapped registers, aligned words, and room for them. */
 OCTA_NOINLINE bool octa_core_append_words(const octa_config *core, octa_backlog *backlog,
                                           const void *words, size_t size)
 {

@@ -73,9 +73,6 @@ static octa_status send(octa_job_header *job, const octa_request *request)
     const octa_config *core = &job->device->config;
     const unsigned slot = job->slot;
     const bool signs = job->command == OCTA_COMMAND_CODE_SIGN_BEGIN;
-    if (!job->opens_slot && !holds(job->device, slot, job->key_name)) {
-        return OCTA_BAD_SLOT;
-    }
     if (signs && !is_in_reach(MOST_BEFORE_MESSAGE, octa_whole_job(job)->message_size)) {
         return OCTA_BAD_ARGUMENT;
     }
@@ -83,6 +80,9 @@ static octa_status send(octa_job_header *job, const octa_request *request)
     octa_status status = check_idle(core, &idle);
     if (status != OCTA_OK) {
         return status;
+    }
+    if (!job->opens_slot && !holds(job->device, slot, job->key_name)) {
+        return OCTA_BAD_SLOT;
     }
     octa_core_write(core, OCTA_REG_KEY_OPTIONS,
                     slot | (signs ? signature_options(&octa_whole_job(job)->options) : 0));

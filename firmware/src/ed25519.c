@@ -102,8 +102,9 @@ octa_status octa_ed25519_verify(octa_device *device,
     octa_verification *verification = (octa_verification *)&verifier;
     const octa_status status =
         octa_eddsa_verify_init(device, verification, signature, public_key, options, &octa_ed25519);
-    return status == OCTA_OK ? octa_eddsa_verify_final(device, verification, message, size, &octa_ed25519)
-                             : status;
+    return status == OCTA_OK
+               ? octa_eddsa_verify_final(device, verification, message, size, &octa_ed25519)
+               : status;
 }
 
 static octa_status wiping(octa_status status, octa_ed25519_verifier *verifier)
@@ -116,8 +117,8 @@ octa_status octa_ed25519_verify_init(octa_device *device, octa_ed25519_verifier 
                                      const uint8_t public_key[OCTA_ED25519_PUBLIC_KEY_SIZE],
                                      const octa_signature_options *options)
 {
-    const octa_status status = octa_eddsa_verify_init(device, (octa_verification *)verifier,
-                                                      signature, public_key, options, &octa_ed25519);
+    const octa_status status = octa_eddsa_verify_init(
+        device, (octa_verification *)verifier, signature, public_key, options, &octa_ed25519);
     if (status != OCTA_OK) {
         return wiping(status, verifier);
     }
@@ -130,9 +131,9 @@ static octa_status start_final(octa_device *device, octa_job_header *job,
 {
     const void *last = verifier != NULL ? verifier->backlog.words : NULL;
     const size_t size = verifier != NULL ? (size_t)verifier->backlog.size : 0;
-    return wiping(
-        octa_eddsa_verify_start(device, (octa_verification *)verifier, last, size, &octa_ed25519, job),
-        verifier);
+    return wiping(octa_eddsa_verify_start(device, (octa_verification *)verifier, last, size,
+                                          &octa_ed25519, job),
+                  verifier);
 }
 
 octa_status octa_ed25519_verify_final(octa_device *device, octa_ed25519_verifier *verifier)

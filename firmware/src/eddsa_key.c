@@ -31,7 +31,8 @@ static OCTA_INLINE octa_status expand(octa_device *device, octa_job_header *job,
 {
     const size_t size = loading->info->size;
     const uint8_t *seed = loading->seed;
-    const octa_buffers buffers = {loading->loaded + 2 * size, size, {{seed, 0}, {seed, 0}, {seed, 0}}};
+    const octa_buffers buffers = {
+        loading->loaded + 2 * size, size, {{seed, 0}, {seed, 0}, {seed, 0}}};
     octa_status status = octa_job_open(device, job, loading->key && seed, &buffers, loading->info);
     if (status != OCTA_OK) {
         return status;

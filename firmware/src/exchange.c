@@ -47,9 +47,9 @@ octa_status octa_exchange_public_key_start(octa_device *device, uint8_t *public_
         return status;
     }
     const uint8_t *bytes = octa_key_bytes(key);
-    return is_in_slot
-               ? octa_job_start_in_slot(job, OCTA_COMMAND_CODE_KEY_EXCHANGE_PUBLIC, key, bytes, NULL)
-               : octa_job_start(job, OCTA_COMMAND_CODE_EXCHANGE_PUBLIC, bytes, NULL, NULL);
+    return is_in_slot ? octa_job_start_in_slot(job, OCTA_COMMAND_CODE_KEY_EXCHANGE_PUBLIC, key,
+                                               bytes, NULL)
+                      : octa_job_start(job, OCTA_COMMAND_CODE_EXCHANGE_PUBLIC, bytes, NULL, NULL);
 }
 
 octa_status octa_exchange_public_key(octa_device *device, uint8_t *public_key, const uint32_t *key,
@@ -63,5 +63,6 @@ octa_status octa_exchange_public_key(octa_device *device, uint8_t *public_key, c
                                                      sizeof *key + info->size);
     }
     octa_job_header job;
-    return octa_job_await(&job, octa_exchange_public_key_start(device, public_key, key, info, &job));
+    return octa_job_await(&job,
+                          octa_exchange_public_key_start(device, public_key, key, info, &job));
 }

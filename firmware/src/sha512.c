@@ -9,7 +9,8 @@ static octa_status hash(octa_device *device, uint8_t *digest, const void *messag
 {
     octa_sha512_progress progress;
     octa_sha512_begin_as(&progress, width);
-    const octa_status status = octa_sha512_conclude(device, digest, width, &progress, message, size);
+    const octa_status status =
+        octa_sha512_conclude(device, digest, width, &progress, message, size);
     return status == OCTA_OK ? OCTA_OK : octa_fail_keeping(status, digest, width, message, size);
 }
 

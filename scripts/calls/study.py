@@ -1,9 +1,15 @@
 """The calls are the serial server's. With the hash option, it keeps its private keys in slots."""
 
+import hashlib
+import struct
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
+from pathlib import Path
 
+from octacurve.sim.cpu.soc_model import SocSimulation, build_demo_soc
 from octacurve.sim.cpu.vexriscv import SmallVexRiscvTarget, VexRiscvTarget
+from octacurve.sim.cpu.vexriscv_firmware import build_firmware
 from octacurve.spec.build import Build
 from octacurve.spec.sha512 import BLOCK_BYTES
 from octacurve.tools.markdown import table
@@ -18,6 +24,7 @@ _ON_SMALL_CPU = {"Software": "software", "`tiny`": "accel"}
 _LEAST_GAIN = 10  # of `tiny` over software, on X25519
 _FURTHER_BLOCKS = 500  # so many that the scalars' share of the difference is a few cycles
 _PERIPHERAL = files("LiteX peripheral", "soc/peripheral.py", "soc/csrs.py", "rtl/bus/native.py")
+_PIECES = files("pieces", "scripts/calls/pieces.c")
 _MOST = {
     "compact": {"exchange": 264_600, "public": 126_000, "sign": 157_500, "verify": 367_500},
     "fast": {
@@ -27,7 +34,7 @@ _MOST = {
         "sign": 80_850,
         "verify": 115_500,
     },
-    "fast-hash": {"sign": 24_000, "verify": 87_150, "block": 315},
+    "fast-hash": {"sign": 24_000, "verify": 87_150, "block": 315, "piece": 400, "cold": 400},
 }
 
 
@@ -36,7 +43,17 @@ def _plain(build: Build) -> dict[str, int]:
     if build.with_hash:
         short, long = (_verification(build, blocks) for blocks in (0, _FURTHER_BLOCKS))
         cycles["block"] = -(-(long - short) // _FURTHER_BLOCKS)
+        cycles["piece"], cycles["cold"] = _in_pieces(build)
     return cycles
+
+
+def _in_pieces(build: Build) -> list[int]:
+    model, source = build_demo_soc(build), Path(__file__).with_name("pieces.c")
+    firmware = build_firmware([source], model.include_dir, with_hash=True)
+    with closing(SocSimulation(model, firmware, 2_000_000)) as soc:
+        answers = list(struct.iter_unpack("<I64s", soc.exchange(b"", 2 * 68)))
+    assert {digest for _, digest in answers} == {hashlib.sha512(bytes(32_768 + 256)).digest()}
+    return [cycles for cycles, _ in answers]
 
 
 def _verification(build: Build, further_blocks: int) -> int:
@@ -58,7 +75,7 @@ def _gain(figures: Figures, key: str) -> float:
 
 
 def _jobs(_effort: float) -> dict[str, Job]:
-    sources: list[Source] = [c_library, SERVER, _PERIPHERAL, *COMPILER, *VEXRISCV]
+    sources: list[Source] = [c_library, SERVER, _PERIPHERAL, _PIECES, *COMPILER, *VEXRISCV]
     return {
         build.label + mode: Job(partial(measure, build), [verilog(build), *sources])
         for build in _BUILDS
@@ -83,6 +100,8 @@ def _tables(figures: Figures) -> dict[str, str]:
     rows = [row(title, key) for key, title in OPERATIONS.items()]
     rows.insert(1, row("X25519 public key", "exchange_public"))
     rows.append(row("Verifying 128 more bytes", "block"))
+    rows.append(row("Hashing 128 bytes, in pieces of 256", "piece"))
+    rows.append(row("The same, from memory that is not in the cache", "cold"))
     rows += (row(title, key, ", protected") for key, title in OPERATIONS.items())
     small = (
         (

@@ -68,7 +68,8 @@ static octa_status expect_slot_call(const uint8_t *request, uint8_t *output)
     const uint8_t number[ROOM] = {slot};
     expected_call.is_stored = operation >= STORE_EXCHANGE_KEY;
     const uint8_t *key = expected_call.is_stored ? request + KEY : number;
-    const octa_status status = expect_call(request, signs ? PUBLIC_KEY : EXCHANGE_PUBLIC, key, output);
+    const octa_status status =
+        expect_call(request, signs ? PUBLIC_KEY : EXCHANGE_PUBLIC, key, output);
     if (operation != EXCHANGE && operation != SIGN) {
         return status;
     }

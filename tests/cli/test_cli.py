@@ -10,6 +10,7 @@ from subprocess import PIPE
 
 import curve_cases as cases
 import pytest
+from nacl import bindings as sodium
 
 from octacurve.protocol.request_json import OPERATIONS
 from octacurve.sim import reference as ref
@@ -71,6 +72,25 @@ def test_batch_gives_the_public_key_of_rfc_7748(target):
     status, (answer,) = batch([line("x25519_public", scalar=alice)], *target.split())
     assert status == 0
     assert answer["out"] == "8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a"
+
+
+@pytest.mark.parametrize("target", ["--on core", "--on vexriscv"])
+def test_batch_has_the_calls_on_points(target):
+    public, one, two = bytes.fromhex(PUBLIC), "01" + "00" * 31, "02" + "00" * 31
+    lines = [
+        line("ed25519_base", scalar=SECRET),
+        line("ed25519_add", point=PUBLIC, addend=PUBLIC),
+        line("ed25519_to_x25519", public=PUBLIC),
+        line("ed25519_add", point=PUBLIC, addend=two),
+        line("ed25519_to_x25519", public=one),
+    ]
+    status, answers = batch(lines, *target.split())
+    assert [bytes.fromhex(answer["out"]) for answer in answers[:3]] == [
+        sodium.crypto_scalarmult_ed25519_base_noclamp(bytes.fromhex(SECRET)),
+        sodium.crypto_core_ed25519_add(public, public),
+        sodium.crypto_sign_ed25519_pk_to_curve25519(public),
+    ]
+    assert (status, ["canonical" in answer["error"] for answer in answers[3:]]) == (1, [True] * 2)
 
 
 def test_batch_refuses_a_mote_curve_on_turbo_and_goes_on():

@@ -1,4 +1,4 @@
-/* What a program owes the code that a compiler adds. Each hook spoils every register that it may. */
+/* What a program owes the code that a compiler adds. Each hook spoils all the registers it may. */
 #include <stdint.h>
 
 const uintptr_t __stack_chk_guard = 0x5AFE0000U;

@@ -2,6 +2,7 @@
 
 import re
 import struct
+from importlib.metadata import version
 
 import pytest
 from c_library import HOOKS, NULL, Device, Status, Variant
@@ -23,8 +24,16 @@ class Calls:
 
     def fresh(self):
         new = self.device.library.new
-        calls = {"ed25519_multiply": (new(32), ED25519.seed, ED25519.public)}
-        for name, digest in (("sha512", (new(64),)), ("shake256", (new(200), 200))):
+        calls = {
+            "ed25519_multiply": (new(32), ED25519.seed, ED25519.public),
+            "ed25519_multiply_base": (new(32), ED25519.seed),
+            "ed25519_add": (new(32), ED25519.public, ED25519.public),
+            "ed25519_reload_key": (new("ed25519_key"), ED25519.seed),
+            "ed25519_to_x25519_key": (new("x25519_key"), self.keys[ED25519]),
+            "ed25519_to_x25519_public_key": (new(32), ED25519.public),
+        }
+        digests = {"sha512": (new(64),), "sha384": (new(48),), "shake256": (new(200), 200)}
+        for name, digest in digests.items():
             state = self._opened(f"{name}_init", new(f"{name}_state"))
             calls |= {
                 name: (*digest, b"m", 1),
@@ -170,6 +179,11 @@ def test_the_header_numbers_the_curves_as_the_core_does():
     assert {name.lower(): code for code, name in numbered} == {
         name: curve.code for name, curve in CURVES.items()
     }
+
+
+def test_the_header_has_the_packages_version():
+    header = (INCLUDE_DIRS[0] / "octacurve.h").read_text()
+    assert ".".join(re.findall(r"LIBRARY_VERSION_\w+ (\d+)\n", header)) == version("octacurve")
 
 
 def test_wipe_clears_exactly_its_range(library):

@@ -139,7 +139,7 @@ WITH_HASH = {
     "open x25519": lambda b: (b.opening("x25519"), X_PUBLIC),
     "open ed25519": lambda b: (b.opening("ed25519"), PUBLIC),
     "erase": lambda b: (b.erasing(), Status.OK),
-    "lock": lambda b: (b.status("lock_slot", SLOT), Status.OK),
+    "seal": lambda b: (b.status("seal_slot", SLOT), Status.OK),
     "slot x25519": lambda b: (b.output("x25519", 32, b.key("x25519", True), PEER), SHARED),
     "slot sign": lambda b: b.signing(b"m", in_slot=True),
     "slot sign as a job": lambda b: b.signing(b"m", b"c", Variant.PREHASH, in_slot=True),

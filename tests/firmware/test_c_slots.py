@@ -1,5 +1,6 @@
 """Keys in the slots of a core with the hash option."""
 
+import struct
 from ctypes import c_int
 from pathlib import Path
 
@@ -198,7 +199,7 @@ def test_locks_and_other_refusals(device, hash_core, library):
     assert slots == regmap.KEY_SLOTS
     key = store(device, "ed25519", 0)
     assert keyed(device, "x25519", "open", 0) == Status.BAD_SLOT
-    assert device.call("lock_slot", 0) == device.call("lock_slot", 1) == Status.OK
+    assert device.call("lock_slot", 0) == device.call("seal_slot", 1) == Status.OK
     assert use(device, "ed25519", key) == expected(device, "ed25519")
     assert device.call("erase_slot", 0) == Status.OK
     for scheme in SCHEMES:
@@ -211,6 +212,44 @@ def test_locks_and_other_refusals(device, hash_core, library):
     assert device.call("erase_slot", slots) == device.call("lock_slot", slots) == Status.BAD_SLOT
     assert library.call("erase_slot", NULL, 0) == Status.BAD_ARGUMENT
     assert hash_core.is_clean
+
+
+def state_of(device, slot):
+    """The content, and then whether it is locked, pinned and from the port."""
+    state = device.library.new("slot_state")
+    assert device.call("inspect_slot", state, slot) == Status.OK
+    return struct.unpack_from("I3B", state.read())
+
+
+def test_a_slot_says_what_it_has_and_is_shut_only_as_asked(device, hash_core):
+    def refuses(slot, *actions):
+        before = state_of(device, slot)
+        statuses = {device.call(f"{action}_slot", slot) for action in actions}
+        return statuses == {Status.BAD_SLOT} and state_of(device, slot) == before
+
+    hash_core.model.offer(3, OTHER, signs=False)
+    assert (state_of(device, 0), state_of(device, 3)) == ((0, 0, 0, 0), (1, 1, 0, 1))
+    assert refuses(0, "lock", "pin")
+    kept, shut = store(device, "ed25519", 0), keyed(device, "x25519", "open", 3)
+    assert refuses(0, "seal")
+    for _ in range(2):  # as after a warm restart
+        assert device.call("pin_slot", 0) == device.call("disable_slot", 3) == Status.OK
+        assert (state_of(device, 0), state_of(device, 3)) == ((2, 1, 1, 0), (0, 1, 0, 0))
+    assert refuses(0, "erase", "disable")
+    assert use(device, "ed25519", kept) == expected(device, "ed25519")
+    assert use(device, "x25519", shut) == store(device, "x25519", 3) == Status.BAD_SLOT
+    converted = device.library.new("x25519_key")
+    assert device.call("ed25519_to_x25519_key", converted, kept) == Status.BAD_SLOT
+
+    hash_core.model.reset()
+    hash_core.model.wait_while_busy()
+    assert state_of(device, 0) == state_of(device, 3) == (0, 0, 0, 0)
+
+
+def test_a_core_that_has_gone_is_not_taken_for_an_empty_slot(device, hash_core):
+    key = store(device, "ed25519", 0)
+    hash_core.intercept = lambda offset, value: 0
+    assert use(device, "ed25519", key) == Status.NO_CORE
 
 
 @pytest.mark.parametrize("accelerated", [False, True])

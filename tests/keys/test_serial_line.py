@@ -133,6 +133,29 @@ def test_commands_give_the_same_on_a_board(octacurve, board):
     assert "bytes, but the firmware holds 3,072" in refusal
 
 
+def test_the_commands_fill_use_and_shut_a_boards_slots(octacurve, board):
+    PrivateKey("ed25519", SEED).save("key")
+    refusal = octacurve("slot store 0 key --port", board.port, status=2).errors
+    assert "come with --hash" in refusal
+
+    model = build_demo_soc(Build.named("fast", with_hash=True))
+    rom = build_firmware(SERVER_SOURCES, model.include_dir, with_hash=True)
+    with closing(Board(model, rom)) as with_slots:
+        seen = set()
+        with_slots.to_board = lambda frame: b"" if frame in seen else seen.add(frame) or frame
+
+        def run(line, **options):
+            return octacurve(line, "--port", with_slots.port, **options)
+
+        assert "cannot lock slot 2 (empty)" in run("slot lock 2", status=2).errors
+        assert run("slot store 2 key").output == b"slot 2: an Ed25519 key\n"
+        assert run("slot pin 2").output == b"slot 2: an Ed25519 key, locked, pinned\n"
+        assert "cannot erase slot 2" in run("slot erase 2", status=2).errors
+        assert run("pubkey slot:2 --format raw").output == PUBLIC
+        assert run("sign slot:2 -", stdin=b"m").output == reference.ed25519_sign(SEED, b"m")
+        assert run("slot show").output.count(b"empty") == 3
+
+
 @pytest.mark.parametrize("direction", ["to_board", "to_host"])
 @pytest.mark.parametrize("spoil", [dropped, garbled, doubled, cut_short])
 def test_spoilt_frame_is_sent_again(board, direction, spoil):
@@ -274,7 +297,7 @@ def test_firmware_refuses_what_it_does_not_understand_and_goes_on(firmware):
     with closing(SocSimulation(*firmware, WATCHDOG_CYCLES)) as soc:
         for frame, status in [
             (rewritten(good, 1, 2), 1),
-            (rewritten(good, 8, 7), 2),
+            (rewritten(good, 8, 15), 2),
             (rewritten(good, 15, 0xFF), 3),
             (framed(Public(SEED), b"!"), 3),
             (framed(Sign(SEED, b"m" * 3073)), 3),

@@ -31,7 +31,8 @@ void run_case(const char *name)
     }
     tc_sha512_final(digest, &hash);
     show(digest, sizeof digest);
-    printf("%u %d ", hashes, ED25519_verify(digest, sizeof digest, given.signature, given.public_key));
+    printf("%u %d ", hashes,
+           ED25519_verify(digest, sizeof digest, given.signature, given.public_key));
     printf("%d ", X25519(shared, given.secret, given.ephemeral));
     show(shared, sizeof shared);
     fclose(image);

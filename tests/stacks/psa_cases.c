@@ -37,7 +37,8 @@ static void exchange(void)
     psa_set_key_type(&plain, PAIR(MONTGOMERY));
     psa_set_key_usage_flags(&plain, PSA_KEY_USAGE_DERIVE | PSA_KEY_USAGE_EXPORT);
     psa_set_key_algorithm(&plain, PSA_ALG_ECDH);
-    CHECK(psa_import_key(&plain, seed, 32, &own) == 0 && psa_export_key(own, theirs, 64, &size) == 0);
+    CHECK(psa_import_key(&plain, seed, 32, &own) == 0 &&
+          psa_export_key(own, theirs, 64, &size) == 0);
     CHECK(import(PAIR(MONTGOMERY), seed, 32) == 0 && bits == 255);
     CHECK((memcmp(key, theirs, 32) == 0) == !is_opaque);
 

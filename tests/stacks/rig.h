@@ -13,7 +13,8 @@
 #define SAME(a, b, size) CHECK(memcmp(a, b, size) == 0)
 
 /* Checks what a call returns, and that the core did that many scalar multiplications for it. */
-#define ON_CORE(count, call) (multiplications = 0, CHECK((call) == 0), CHECK(multiplications == count))
+#define ON_CORE(count, call)                                                                       \
+    (multiplications = 0, CHECK((call) == 0), CHECK(multiplications == count))
 
 extern unsigned multiplications, hashes;
 extern uint8_t pattern[4000];

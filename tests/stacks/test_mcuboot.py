@@ -27,11 +27,11 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("mcuboot")
     link(folder, "mcuboot_cases.c", ADAPTORS / "octacurve_mcuboot.c")
     (folder / "app.bin").write_bytes(PROGRAM)
+    layout = f"-v 1.2 -H {HEADER_BYTES} --pad-header -S 65536"
     for line in (
         "keygen -t ed25519 -k vendor.pem",
         "keygen -t x25519 -k device.pem",
-        f"sign -k vendor.pem -E device.pem --sha 512 -v 1.2 -H {HEADER_BYTES} --pad-header"
-        " -S 65536 app.bin signed.bin",
+        f"sign -k vendor.pem -E device.pem --sha 512 {layout} app.bin signed.bin",
     ):
         run_program(Path(sys.executable).with_name("imgtool"), *line.split(), cwd=folder)
     return folder

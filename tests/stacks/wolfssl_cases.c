@@ -83,8 +83,10 @@ static void slots(void)
     do {                                                                                           \
         Type state, copy = {0};                                                                    \
         CHECK(wc_Init##Name##_ex(&state, NULL, id) == 0);                                          \
-        CHECK(wc_##Name##Update(&state, pattern, 131) == 0 && wc_##Name##Copy(&state, &copy) == 0); \
-        CHECK(wc_##Name##Update(&copy, pattern, 700) == 0 && wc_##Name##Final(&copy, digest) == 0); \
+        CHECK(wc_##Name##Update(&state, pattern, 131) == 0 &&                                      \
+              wc_##Name##Copy(&state, &copy) == 0);                                                \
+        CHECK(wc_##Name##Update(&copy, pattern, 700) == 0 &&                                       \
+              wc_##Name##Final(&copy, digest) == 0);                                               \
         CHECK(wc_##Name##Update(&copy, digest, 28) == 0 && wc_##Name##Final(&copy, digest) == 0);  \
         CHECK(wc_##Name##Update(&state, digest, 28) == 0);                                         \
         CHECK(wc_##Name##GetHash(&state, digest) == 0);                                            \

@@ -97,6 +97,7 @@ class Library:
     def __init__(self, flags=SANITIZED, server=None):
         self.core = None  # serves the hooks, and arithmetic_spy.c
         self.source = random.Random(0).randbytes  # gives a size's bytes, or None to fail
+        self.message = None  # the same for an octa_reader, with the offset first
         self._process = subprocess.Popen(
             [server or _server(flags)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
@@ -115,9 +116,15 @@ class Library:
             kind, _, rest = line.partition(" ")
             if kind == "=":
                 return rest.strip()
-            counts = {"read": 1, "write": 2, "random": 2, "before_loop": 3, "after_loop": 3}
-            hook = self._draw if kind == "random" else getattr(self.core, kind)
+            counts = {"read": 1, "write": 2, "random": 2}
+            counts |= dict.fromkeys(("message", "before_loop", "after_loop"), 3)
+            own = {"random": self._draw, "message": self._read}
+            hook = own.get(kind) or getattr(self.core, kind)
             words = ("return", hook(*map(int, rest.split()[: counts.get(kind, 0)])) or 0)
+
+    def _read(self, address, offset, size):
+        content = self.message(offset, size)
+        return int(content is not None and bool(Block(self, address, size).write(content)))
 
     def _draw(self, address, size):
         content = self.source(size)

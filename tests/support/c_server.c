@@ -158,6 +158,22 @@ octa_status protect(octa_device *device)
     return octa_protect(device, draw_random, &returned);
 }
 
+static bool read_message(void *context, size_t offset, uint8_t *bytes, size_t size)
+{
+    printf("message %lu %zu %zu\n", (uintptr_t)bytes, offset, size);
+    return serve() && context == &returned;
+}
+
+octa_reader reader(void)
+{
+    return read_message;
+}
+
+void *reader_context(void)
+{
+    return &returned;
+}
+
 /* Bit i of `hooks` installs the i-th of read_word, write_word, lock, unlock, wait, try_lock. */
 const octa_config *configure(uintptr_t base, uint32_t hooks, uint32_t max_polls, bool interrupt)
 {
@@ -185,6 +201,8 @@ const octa_config *configure(uintptr_t base, uint32_t hooks, uint32_t max_polls,
 EXPORT_SIZE(device)
 EXPORT_SIZE(job)
 EXPORT_SIZE(sha512_state)
+EXPORT_SIZE(sha384_state)
+EXPORT_SIZE(slot_state)
 EXPORT_SIZE(x25519_key)
 EXPORT_SIZE(ed25519_key)
 EXPORT_SIZE(ed25519_verifier)

@@ -73,7 +73,8 @@ psa_status_t octacurve_transparent_import_key(const psa_key_attributes_t *attrib
                                               size_t *bits)
 {
     bool signs = false;
-    psa_status_t status = octa_psa_room(kind_of(attributes, data_length, &signs), key_size, KEY_SIZE);
+    psa_status_t status =
+        octa_psa_room(kind_of(attributes, data_length, &signs), key_size, KEY_SIZE);
     if (status == PSA_SUCCESS && signs && !is_pair(attributes)) {
         octa_device *device = octa_adaptor_device();
         const octa_status checked = octa_ed25519_check_public_key(device, data);
@@ -92,7 +93,8 @@ psa_status_t octacurve_transparent_generate_key(const psa_key_attributes_t *attr
                                                 uint8_t *key, size_t key_size, size_t *key_length)
 {
     bool signs = false;
-    psa_status_t status = octa_psa_room(octa_psa_kind(attributes, false, &signs), key_size, KEY_SIZE);
+    psa_status_t status =
+        octa_psa_room(octa_psa_kind(attributes, false, &signs), key_size, KEY_SIZE);
     if (status == PSA_SUCCESS) {
         status = psa_generate_random(key, KEY_SIZE);
         put_key(key, key, !signs);
@@ -111,8 +113,9 @@ psa_status_t octacurve_transparent_export_public_key(const psa_key_attributes_t 
         put_key(data, key, false);
     } else if (status == PSA_SUCCESS) {
         octa_device *device = octa_adaptor_device();
-        status = octa_psa_status(device, signs ? octa_adaptor_public_key(device, data, key)
-                                               : octa_adaptor_exchange(device, data, NULL, key, NULL));
+        status =
+            octa_psa_status(device, signs ? octa_adaptor_public_key(device, data, key)
+                                          : octa_adaptor_exchange(device, data, NULL, key, NULL));
     }
     return octa_psa_deliver(status, data_length, KEY_SIZE);
 }

@@ -71,7 +71,7 @@ psa_status_t octacurve_transparent_hash_abort(octacurve_transparent_hash_operati
 /* ---- Opaque keys, in slots ----
  *
  * A new key takes the first slot that is empty and not locked, and must be volatile. A key that is
- * there already is a built-in key, whose slot number is its slot. No private key can be exported. */
+ * there already is a built-in key, whose slot number is its slot. None can be exported. */
 
 #define OCTA_PSA_LOCATION ((psa_key_location_t)0x800C7A) /* as in octacurve_opaque.json */
 #define OCTA_PSA_KEY_CONTEXT_SIZE 33U
@@ -120,7 +120,7 @@ psa_status_t octacurve_opaque_destroy_key(const psa_key_attributes_t *attributes
 
 psa_status_t octa_psa_status(const octa_device *device, octa_status status);
 
-/* PSA_SUCCESS for a key pair that the driver knows; or, if it `may_be_public`, such a public key. */
+/* PSA_SUCCESS for a key pair that we know; or, if it `may_be_public`, such a public key. */
 psa_status_t octa_psa_kind(const psa_key_attributes_t *attributes, bool may_be_public, bool *signs);
 
 /* The options of a signature whose input is a message, or else `is_hash`. */
@@ -137,7 +137,7 @@ psa_status_t octa_psa_agree(const psa_key_attributes_t *attributes, psa_algorith
                             size_t peer_length, uint8_t *secret, size_t secret_size,
                             size_t *secret_length);
 
-/* Goes on from `so_far`: PSA_ERROR_BUFFER_TOO_SMALL unless an output has room for `wanted` bytes. */
+/* Goes on from `so_far`: PSA_ERROR_BUFFER_TOO_SMALL unless an output has `wanted` bytes. */
 static inline psa_status_t octa_psa_room(psa_status_t so_far, size_t size, size_t wanted)
 {
     return so_far == PSA_SUCCESS && size < wanted ? PSA_ERROR_BUFFER_TOO_SMALL : so_far;

@@ -6,7 +6,9 @@ static size_t digest_size_of(const octa_device *device, psa_algorithm_t alg)
     if (octa_adaptor_lacks_hash(device)) {
         return 0;
     }
-    return alg == PSA_ALG_SHA_512 ? OCTA_SHA512_SIZE : alg == PSA_ALG_SHA_384 ? OCTA_SHA384_SIZE : 0;
+    return alg == PSA_ALG_SHA_512   ? OCTA_SHA512_SIZE
+           : alg == PSA_ALG_SHA_384 ? OCTA_SHA384_SIZE
+                                    : 0;
 }
 
 psa_status_t octacurve_transparent_hash_compute(psa_algorithm_t alg, const uint8_t *input,
@@ -60,7 +62,8 @@ psa_status_t octacurve_transparent_hash_finish(octacurve_transparent_hash_operat
 {
     octa_device *device = octa_adaptor_device();
     const size_t size = operation->digest_size;
-    psa_status_t status = octa_psa_room(size > 0 ? PSA_SUCCESS : PSA_ERROR_BAD_STATE, hash_size, size);
+    psa_status_t status =
+        octa_psa_room(size > 0 ? PSA_SUCCESS : PSA_ERROR_BAD_STATE, hash_size, size);
     if (status == PSA_SUCCESS) {
         status = octa_psa_status(device,
                                  size == OCTA_SHA512_SIZE

@@ -132,8 +132,9 @@ psa_status_t octacurve_opaque_get_builtin_key(uint64_t slot,
     status = octa_psa_room(status, key_size, CONTEXT_SIZE);
     if (status == PSA_SUCCESS) {
         any_key opened;
-        status = octa_psa_status(device, signs ? octa_ed25519_open_key(device, &opened.signing, index)
-                                               : octa_x25519_open_key(device, &opened.exchange, index));
+        status =
+            octa_psa_status(device, signs ? octa_ed25519_open_key(device, &opened.signing, index)
+                                          : octa_x25519_open_key(device, &opened.exchange, index));
         status = status == PSA_SUCCESS ? write_context(key, index, &opened, signs) : status;
     }
     return octa_psa_deliver(status, key_length, CONTEXT_SIZE);
@@ -151,8 +152,14 @@ psa_status_t octacurve_opaque_export_public_key(const psa_key_attributes_t *attr
         octa_device *device = octa_adaptor_device();
         const bool signs =
             PSA_KEY_TYPE_ECC_GET_FAMILY(psa_get_key_type(attributes)) != PSA_ECC_FAMILY_MONTGOMERY;
-        status = octa_psa_status(device, signs ? octa_ed25519_public_key(device, data, &named.signing)
-                                               : octa_x25519_public_key(device, data, &named.exchange));
+        octa_status found = signs ? octa_ed25519_public_key(device, data, &named.signing)
+                                  : octa_x25519_public_key(device, data, &named.exchange);
+        if (found == OCTA_BAD_SLOT) { /* a dead core seems to have lost every key */
+            octa_slot_state state;
+            const octa_status health = octa_inspect_slot(device, &state, key[0]);
+            found = health == OCTA_OK ? found : health;
+        }
+        status = octa_psa_status(device, found);
     }
     return octa_psa_deliver(status, data_length, KEY_SIZE);
 }
@@ -165,13 +172,10 @@ psa_status_t octacurve_opaque_destroy_key(const psa_key_attributes_t *attributes
     size_t length = 0;
     const psa_status_t status = octacurve_opaque_export_public_key(
         attributes, key, key_size, public_key, sizeof public_key, &length);
-    octa_device *device = octa_adaptor_device();
     if (status != PSA_SUCCESS) {
-        octa_slot_state state; /* a dead core seems to have lost every key */
-        return status == PSA_ERROR_DOES_NOT_EXIST
-                   ? octa_psa_status(device, octa_inspect_slot(device, &state, key[0]))
-                   : status;
+        return status == PSA_ERROR_DOES_NOT_EXIST ? PSA_SUCCESS : status;
     }
+    octa_device *device = octa_adaptor_device();
     const octa_status erased = octa_erase_slot(device, key[0]);
     return erased == OCTA_BAD_SLOT ? PSA_ERROR_NOT_PERMITTED : octa_psa_status(device, erased);
 }

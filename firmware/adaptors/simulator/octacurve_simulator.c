@@ -1,5 +1,6 @@
 /* The orders are those of the simulation's harness, on a socket that the environment names. */
-#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _POSIX_C_SOURCE 200809L
 
 #include "octacurve_simulator.h"
 

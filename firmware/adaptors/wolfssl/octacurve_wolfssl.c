@@ -64,7 +64,8 @@ static int exchange(octa_device *device, const wc_CryptoInfo *info)
     const octa_status status = octa_adaptor_exchange(device, shared, NULL, own->k, peer);
     if (status == OCTA_OK) {
         *info->pk.curve25519.outlen = KEY_SIZE;
-        for (size_t i = 0; info->pk.curve25519.endian == EC25519_BIG_ENDIAN && i < KEY_SIZE / 2; i++) {
+        for (size_t i = 0; info->pk.curve25519.endian == EC25519_BIG_ENDIAN && i < KEY_SIZE / 2;
+             i++) {
             const byte low = shared[i];
             shared[i] = shared[KEY_SIZE - 1 - i];
             shared[KEY_SIZE - 1 - i] = low;
@@ -123,8 +124,8 @@ static int sign(const octa_wolfssl *adaptor, const wc_CryptoInfo *info)
         const octa_ed25519_key *ours = &adaptor->signing_keys[i];
         if (octa_adaptor_equal(ours->public_key, key->p, KEY_SIZE)) {
             const int error =
-                error_of(adaptor->device,
-                         octa_ed25519_sign(adaptor->device, signature, ours, message, size, &options));
+                error_of(adaptor->device, octa_ed25519_sign(adaptor->device, signature, ours,
+                                                            message, size, &options));
             return error == CRYPTOCB_UNAVAILABLE ? WC_HW_E : error; /* wolfSSL has no such key */
         }
     }
@@ -169,8 +170,10 @@ static int hash(octa_device *device, wc_Sha512 *state, const wc_CryptoInfo *info
 {
     octa_sha512_progress progress;
     octa_sha512_begin_as(&progress, width);
-    const bool is_fresh = state != NULL && state->loLen == 0 && state->digest[0] == progress.chain[0];
-    if (state == NULL || octa_adaptor_lacks_hash(device) || (!is_fresh && state->devCtx != device)) {
+    const bool is_fresh =
+        state != NULL && state->loLen == 0 && state->digest[0] == progress.chain[0];
+    if (state == NULL || octa_adaptor_lacks_hash(device) ||
+        (!is_fresh && state->devCtx != device)) {
         return CRYPTOCB_UNAVAILABLE;
     }
     octa_adaptor_copy((uint8_t *)progress.chain, (uint8_t *)state->digest, sizeof progress.chain);

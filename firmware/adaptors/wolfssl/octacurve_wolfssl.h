@@ -26,8 +26,8 @@ typedef struct octa_wolfssl {
 int octa_wolfssl_callback(int id, wc_CryptoInfo *info, void *context);
 
 #ifdef HAVE_ED25519
-/* wc_ed25519_check_key has no callback, so call this in its place. It returns PUBLIC_KEY_E unless the
- * public key has order L, and is that of the private key, if there is one. */
+/* wc_ed25519_check_key has no callback, so call this in its place. It returns PUBLIC_KEY_E unless
+ * the public key has order L, and is that of the private key, if there is one. */
 int octa_wolfssl_check_ed25519_key(const octa_wolfssl *adaptor, const ed25519_key *key);
 #endif
 

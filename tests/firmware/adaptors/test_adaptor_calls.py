@@ -4,7 +4,7 @@ import random
 
 import curve_cases
 import pytest
-from c_library import NULL, Device
+from c_library import NULL, Device, Status
 from fake_core import FakeCore
 from host_adaptors import Adaptors
 from nacl import bindings as sodium
@@ -202,6 +202,22 @@ def test_a_core_that_fails_and_recovers(adaptors, core, register):
     assert call_all(adaptors) == REFUSALS
     core.intercept = lambda accessed, value: None
     assert call_all(adaptors) == ANSWERS
+
+
+def test_wireguard_takes_a_stand_in_for_a_key_in_a_slot(adaptors, hash_core):
+    device, stand_in = Device(adaptors, hash_core), adaptors.new(32)
+    adaptors.choose(device.handle)
+    assert adaptors.call("wireguard_slot_key", stand_in, 1) == Status.BAD_SLOT
+    assert device.call("x25519_store_key", adaptors.new("x25519_key"), 1, SEED) == Status.OK
+    assert adaptors.call("wireguard_slot_key", stand_in, 1) == Status.OK
+
+    private = bytearray(stand_in.read())  # wireguard_device_init clamps its copy
+    private[0], private[31] = private[0] & 248, private[31] & 127 | 64
+    public = sodium.crypto_scalarmult_base(SEED)
+    assert adaptors.wireguard_x25519(bytes(private), (9).to_bytes(32, "little")) == (0, public)
+    assert adaptors.wireguard_x25519(bytes(private), PEER) == (0, SHARED)
+    assert device.call("erase_slot", 1) == Status.OK
+    assert adaptors.wireguard_x25519(bytes(private), PEER) == NO_POINT
 
 
 def test_a_fault_between_checking_the_key_and_signing(adaptors, core):
