@@ -80,8 +80,8 @@ static bool suits(const change *wanted, uint32_t marks)
 /* The second look catches a lost write, a reset, and a key from the side port. */
 static octa_status lock(const octa_config *core, unsigned slot, const change *wanted)
 {
-    const uint32_t bits = 1U << OCTA_KEY_LOCK_LOCK_SHIFT | (uint32_t)wanted->pins
-                                                               << OCTA_KEY_LOCK_PIN_SHIFT;
+    const uint32_t bits =
+        1U << OCTA_KEY_LOCK_LOCK_SHIFT | (uint32_t)wanted->pins << OCTA_KEY_LOCK_PIN_SHIFT;
     const uint32_t due = MARK(LOCKED) | (wanted->pins ? MARK(PINNED) : 0);
     octa_core_write(core, OCTA_REG_KEY_LOCK, bits << slot);
     const uint32_t marks = marks_of(core, slot);

@@ -192,7 +192,7 @@ def sweep(library, build, name, how, *, protected=False, stride=1):
             errors |= {found} - {answer}
             if after != before or how == "same device":
                 call = None
-        assert errors or name == "lock"  # which is one write, and outlasts an abort
+        assert errors or name == "seal"  # which is one write, and outlasts an abort
 
 
 @pytest.mark.parametrize(
