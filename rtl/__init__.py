@@ -1,5 +1,5 @@
 """The accelerator, in Amaranth."""
 
-from .component import Octacurve
+from .component import Octacurve, OctacurveStream
 
-__all__ = ["Octacurve"]
+__all__ = ["Octacurve", "OctacurveStream"]

@@ -5,15 +5,16 @@ from typing import Any
 
 from amaranth.hdl import Fragment, Module
 from amaranth.lib import wiring
-from amaranth.lib.wiring import Member, Out
+from amaranth.lib.wiring import In, Member, Out
 
-from octacurve.spec.build import LITEX_BUS, Build
+from octacurve.spec.build import LITEX_BUS, STREAM_BUS, Build
 from octacurve.spec.regmap import WORD_BITS
 
 from .bus.ahb_lite import AhbLite
 from .bus.apb import Apb
 from .bus.avalon import Avalon
 from .bus.axi4lite import Axi4Lite
+from .bus.axi4stream import signal_behind, stream_ports
 from .bus.native import Native
 from .bus.port import with_late_result
 from .bus.wishbone import Wishbone
@@ -21,6 +22,8 @@ from .core import Core
 from .lib.asic_memories import AsicMemories
 from .lib.family import mapped_for
 from .signer.slots import KeyPort
+from .stream.pool import Pool
+from .stream.ports import Packets
 
 _ADAPTORS: dict[str, Callable[[], wiring.Component]] = {
     "wishbone": Wishbone,
@@ -34,6 +37,8 @@ _ADAPTORS: dict[str, Callable[[], wiring.Component]] = {
 
 def ports_of(build: Build) -> dict[str, Member]:
     """All but the clocks and the resets."""
+    if build.is_stream:
+        return stream_ports()
     members = {"irq": Out(1)} | ({"core_clk_request": Out(1)} if build.core_clock else {})
     if build.with_hash:
         members |= {f"key_{name}": member for name, member in KeyPort.flip().members.items()}
@@ -43,18 +48,32 @@ def ports_of(build: Build) -> dict[str, Member]:
     return {name: member for name, member in bus.items() if name != "port"} | members
 
 
+def _mapped(build: Build, design: wiring.Component, platform: Any) -> Fragment:
+    if build.family == "asic" and not isinstance(platform, AsicMemories):
+        platform = AsicMemories()
+    with mapped_for(build.family, shun_lut_ram=build.profile.is_narrow):
+        return Fragment.get(design, platform)
+
+
 class Peripheral(wiring.Component):
     def __init__(self, build: Build, core_domain: str) -> None:
         self._build, self._core_domain = build, core_domain
         super().__init__(ports_of(build))
 
     def elaborate(self, platform: Any) -> Module:
-        m = Module()
-        core = Core(self._build, self._core_domain)
-        if self._build.family == "asic" and not isinstance(platform, AsicMemories):
-            platform = AsicMemories()
-        with mapped_for(self._build.family, shun_lut_ram=self._build.profile.is_narrow):
-            m.submodules.core = Fragment.get(core, platform)
+        return (self._with_streams if self._build.is_stream else self._with_registers)(platform)
+
+    def _with_streams(self, platform: Any) -> Module:
+        m, pool = Module(), Pool(self._build)
+        m.submodules.core = _mapped(self._build, pool, platform)
+        for name, member in self.signature.members.items():
+            inner, outer = signal_behind(name, pool.requests, pool.answers), getattr(self, name)
+            m.d.comb += outer.eq(inner) if member.flow == Out else inner.eq(outer)
+        return m
+
+    def _with_registers(self, platform: Any) -> Module:
+        m, core = Module(), Core(self._build, self._core_domain)
+        m.submodules.core = _mapped(self._build, core, platform)
         m.submodules.bus = adaptor = _ADAPTORS[self._build.bus]()
         wiring.connect(m, adaptor.port, core.port)
         joins_late_result = self._build.has_late_result and self._build.bus != LITEX_BUS
@@ -79,7 +98,8 @@ class Octacurve(Peripheral):
     unrelated, but must be at least a quarter as fast. It needs that clock only while
     `core_clk_request` is high. `digits` overrides the profile.
     `with_hash` adds SHA-512, the key slots and their side port's `key_` members, which are in
-    `sync` too. `commands` may be "exchange" or "verify", which leave the others out.
+    `sync` too. `commands` may be "exchange" or "verify", which leave the others out. The
+    bus "axi4-stream" has packets in place of registers and `irq`, and may have several `engines`.
 
     `family` maps the memories: "generic" leaves them to the synthesiser; "ecp5", "ice40" and
     "gowin" instantiate those chips' block RAMs; and "asic" makes logic of the ROMs.
@@ -96,6 +116,7 @@ class Octacurve(Peripheral):
         core_domain: str = "sync",
         family: str = "generic",
         commands: str = "all",
+        engines: int = 1,
     ) -> None:
         options: dict[str, Any] = {
             "digits": digits,
@@ -103,6 +124,25 @@ class Octacurve(Peripheral):
             "bus": bus,
             "family": family,
             "commands": commands,
+            "engines": engines,
         }
         build = Build.named(profile, curve, core_clock=core_domain != "sync", **options)
         super().__init__(build, core_domain)
+
+
+class OctacurveStream(wiring.Component):
+    """`Octacurve` on the stream bus, with Amaranth's streams: of `data`, `keep` and `last`."""
+
+    requests: In(Packets)
+    answers: Out(Packets)
+
+    def __init__(self, profile: str = "fast", **options: Any) -> None:
+        self._build = Build.named(profile, bus=STREAM_BUS, **options)
+        super().__init__()
+
+    def elaborate(self, platform: Any) -> Module:
+        m, pool = Module(), Pool(self._build)
+        m.submodules.core = _mapped(self._build, pool, platform)
+        wiring.connect(m, wiring.flipped(self.requests), pool.requests)
+        wiring.connect(m, pool.answers, wiring.flipped(self.answers))
+        return m

@@ -17,6 +17,7 @@ RAM_LATENCY = 2  # a block RAM, and the register after it
 SERIAL_SUM_LATENCY = 3
 WIDE_SUM_LATENCY, WIDE_PLAIN_LATENCY = 2, 5
 DIVSTEP_WORD_BITS = 64
+INVERTER_HOPS = 2  # registers on the way to a shared divstep unit, and as many back
 TABLE_BANKS = 2  # of the multiplier: one fills while the other is read
 NAF_WIDTH = 5
 INDEX_BITS = 4
@@ -38,7 +39,8 @@ class Machine:
     """Times count cycles from the one in which an instruction is issued.
 
     `rom_words` is the program's budget: 1,024 words of 36 bits fill two of an ECP5's RAMs. A
-    machine that `forwards` hands a unit's result to an operand that is due in that very cycle.
+    machine that `forwards` hands a unit's result to an operand that is due in that very cycle. One
+    that `shares_divsteps` waits for its turn at that unit, and for `drain_cycles` at the least.
     """
 
     plan: NarrowPlan | Plan | WidePlan
@@ -46,6 +48,7 @@ class Machine:
     rom_words: int = 1024
     forwards: bool = False
     has_divsteps: bool = False
+    shares_divsteps: bool = False
 
     def __post_init__(self) -> None:
         if self.registers < 2 * PLANE or self.registers.bit_count() != 1:
@@ -61,6 +64,8 @@ class Machine:
             sizes = {"rom_words": 2048} | sizes
         quick = build.has_shortcuts
         inverts = build.subset is not Subset.VERIFY
+        if build.is_stream and not build.profile.is_wide:  # wide ones would queue for it
+            sizes = {"shares_divsteps": quick and inverts} | sizes
         return cls(build.plan, forwards=quick, has_divsteps=quick and inverts, **sizes)
 
     @property
@@ -127,7 +132,13 @@ class Machine:
 
     @property
     def inverse_write(self) -> int:
-        return self.inverse_start + inverse_latency(self.element) + 1
+        trip = 2 * INVERTER_HOPS * self.shares_divsteps
+        return self.inverse_start + inverse_latency(self.element) + 1 + trip
+
+    @property
+    def drain_cycles(self) -> int:
+        """After a pause this long, no earlier instruction can meet a later one."""
+        return self.product_write(short=False) + self.element.words + RAM_LATENCY
 
     def product_write(self, *, short: bool) -> int:
         return self.product_start + self.plan.latency(short=short)

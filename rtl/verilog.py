@@ -19,7 +19,12 @@ from .lib.asic_memories import AsicMemories
 from .lib.ram import PRIMITIVES
 
 # As their specifications name them
-_ACTIVE_LOW_RESETS = {"axi4-lite": "aresetn", "apb": "presetn", "ahb-lite": "hresetn"}
+_ACTIVE_LOW_RESETS = {
+    "axi4-lite": "aresetn",
+    "axi4-stream": "aresetn",
+    "apb": "presetn",
+    "ahb-lite": "hresetn",
+}
 
 # Amaranth leaves widths implicit, leans on the order of cases, names wires that nothing reads and
 # writes one file. An old Verilator stops at a name that it doesn't know, so none here is recent.

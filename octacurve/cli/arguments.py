@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from octacurve.errors import UserError
-from octacurve.spec.build import DIGITS, PROFILES, SUBSETS, Build
+from octacurve.spec.build import DIGITS, ENGINES, PROFILES, SUBSETS, Build
 from octacurve.spec.curves import CURVE25519, CURVES
 
 from .failures import without_secrets
@@ -79,6 +79,10 @@ class Parser(argparse.ArgumentParser):
 
     def add_subset(self) -> None:
         self.add_choice("--commands", SUBSETS, "what the core can do; with less, it is smaller")
+
+    def add_engines(self, meaning: str) -> None:
+        limits = f"{ENGINES[0]} to {ENGINES[-1]}"
+        self.add_argument("--engines", type=int, metavar="N", help=f"{meaning}, {limits}")
 
     @cached_property
     def _commands(self) -> Any:

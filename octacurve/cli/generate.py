@@ -9,6 +9,7 @@ from octacurve.integration.shared import write_generated
 from octacurve.spec.build import (
     BUSES,
     FAMILIES,
+    STREAM_BUS,
 )
 from octacurve.spec.regmap import MAP_BYTES
 from octacurve.tools.cache import progress
@@ -27,7 +28,8 @@ def add_command(parser: Parser) -> None:
     command.add_curve()
     command.add_hash()
     command.add_subset()
-    command.add_choice("--bus", BUSES, "the bus")
+    command.add_choice("--bus", [*BUSES, STREAM_BUS], "the bus")
+    command.add_engines(f"on {STREAM_BUS}, how many work at a time")
     command.add_choice("--family", FAMILIES, "the chips that its memories are mapped for")
     command.add_argument(
         "--name", default="octacurve", help="of the top module and the files (default: %(default)s)"
@@ -65,6 +67,7 @@ def _generate(options: argparse.Namespace) -> int:
         bus=options.bus,
         family=options.family,
         core_clock=options.core_clock,
+        engines=1 if options.engines is None else options.engines,
     )
     design = Design(build, options.name)
     folder = options.output

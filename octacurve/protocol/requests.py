@@ -1,5 +1,6 @@
 """What can be asked of a simulated device, and what it answers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Protocol
@@ -185,6 +186,7 @@ class Answer:
     result: bytes | bool = field(repr=False)
     cycles: int
     instructions: int | None = None
+    finished_at: int | None = None  # on a stream, the cycle in which it left the port
 
 
 class Target(Protocol):
@@ -199,3 +201,13 @@ class Target(Protocol):
 
     def close(self) -> None:
         """End the simulation, if it has started."""
+
+
+class Pipeline(Protocol):
+    """A simulated device that works on several requests at a time."""
+
+    @property
+    def max_message_bytes(self) -> int: ...
+
+    def submit(self, request: Request) -> tuple[Callable[[], bool], Callable[[], Answer]]:
+        """Return a test of whether the answer is there, and a call that waits for it."""

@@ -15,13 +15,16 @@ from .curves import CURVE25519, CURVES, Curve, EdwardsCurve
 from .field import ElementFormat
 from .multiplier_plan import Plan
 from .narrow_plan import NarrowPlan
+from .packets import Job
 from .regmap import MAILBOX_OPERANDS, OPERANDS, WORD_BITS, Code, Feature, Outcome, Register, Subset
 from .wide_plan import WidePlan
 
 BUSES = ("wishbone", "axi4-lite", "apb", "ahb-lite", "avalon")
+STREAM_BUS = "axi4-stream"  # packets, and no registers
 LITEX_BUS = "native"  # the register port itself
 FAMILIES = ("generic", "ecp5", "ice40", "gowin", "asic")
 SUBSETS = {subset.name.lower(): subset for subset in Subset}
+ENGINES = range(1, 65)
 DIGITS = range(1, 8)  # with more, a product would end before the fold has come round
 
 
@@ -77,6 +80,7 @@ class Build:
 
     `with_hash` adds SHA-512, arithmetic mod L and key slots. `family` maps the memories.
     `core_clock` gives the arithmetic a clock of its own. `subset` leaves commands out.
+    On the stream bus there may be several `engines`, and the hash option has no slots.
     """
 
     profile: Profile = PROFILES["fast"]
@@ -86,10 +90,12 @@ class Build:
     family: str = FAMILIES[0]
     core_clock: bool = False
     subset: Subset = Subset.ALL
+    engines: int = 1
 
     def __post_init__(self) -> None:
         if self.bus != LITEX_BUS:
-            _choose("bus", self.bus, BUSES)
+            _choose("bus", self.bus, (*BUSES, STREAM_BUS))
+        self._check_stream()
         _choose("family", self.family, FAMILIES)
         if self.with_hash and self.curve != CURVE25519:
             raise BuildError(f"the hash option is for the 25519 core, not for {self.curve.name}")
@@ -108,6 +114,23 @@ class Build:
         if not _suits(self.curve, self.profile):
             most = max(n for n in DIGITS if _suits(self.curve, profile_for_digits(n)))
             raise BuildError(f"the curve {self.curve.name} takes {DIGITS[0]} to {most} digits")
+
+    def _check_stream(self) -> None:
+        if self.engines not in ENGINES:
+            raise BuildError(
+                f"a core has {ENGINES[0]} to {ENGINES[-1]} engines, not {self.engines}"
+            )
+        if self.engines > 1 and not self.is_stream:
+            raise BuildError(
+                f"registers serve one job at a time: engines need the bus {STREAM_BUS}"
+            )
+        if self.is_stream and self.core_clock:
+            raise BuildError(
+                "the stream port has one clock: run it all on the quick one, and let your streams"
+                " cross to it"
+            )
+        if self.is_stream and self.with_hash and self.subset is Subset.EXCHANGE:
+            raise BuildError("the stream port has no key slots, and an exchange hashes nothing")
 
     @classmethod
     def named(
@@ -136,12 +159,21 @@ class Build:
             self.curve.name: self.curve != CURVE25519,
             "hash": self.with_hash,
             self.subset.name.lower(): self.subset is not Subset.ALL,
+            f"x{self.engines}": self.is_stream,
         }
         return "-".join([self.profile.name, *filter(options.get, options)])
 
     @cached_property
     def plan(self) -> NarrowPlan | Plan | WidePlan:
         return _plan(self.curve, self.profile)
+
+    @property
+    def is_stream(self) -> bool:
+        return self.bus == STREAM_BUS
+
+    @property
+    def has_signer(self) -> bool:
+        return self.with_hash and not self.is_stream
 
     @property
     def has_shortcuts(self) -> bool:
@@ -156,7 +188,7 @@ class Build:
     @property
     def has_late_result(self) -> bool:
         """Its result is then in block RAM. In flip-flops it would take 400 of an iCE40's cells."""
-        return self.family == "ice40" and not self.with_hash  # the signer reads it too
+        return self.family == "ice40" and not self.has_signer  # the signer reads it too
 
     def has(self, feature: Feature) -> bool:
         return {
@@ -168,6 +200,18 @@ class Build:
     @property
     def commands(self) -> tuple[Command, ...]:
         return tuple(each for each in SUBSET_COMMANDS[self.subset] if self.has(each.feature))
+
+    @property
+    def jobs(self) -> tuple[Job, ...]:
+        """The commands that it has on the stream bus."""
+        return tuple(
+            job for job in Job if self.has(job.feature) and self.subset in (Subset.ALL, job.subset)
+        )
+
+    @property
+    def entries(self) -> tuple[Command | Job, ...]:
+        """What its engines can run."""
+        return (*self.jobs, Command.WIPE) if self.is_stream else self.commands
 
     @property
     def twins(self) -> dict[Command, Command]:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from octacurve.spec.build import Build
+from octacurve.spec.build import BUSES, STREAM_BUS, Build
 from octacurve.spec.curves import EdwardsCurve
 
 from ..machine import Machine
@@ -10,12 +10,14 @@ from ..microcode.assemble import Microcode
 from ..microcode.trace import Program
 from .edwards import EdwardsCommands
 from .exchange import ExchangeCommands
+from .hashed import HashedJobs
 from .signing import SigningCommands
 
 
 def compile_commands(build: Build) -> Microcode:
-    """The bus, the family and the clocks make no difference to it."""
-    return _compile(Build(build.profile, build.curve, build.with_hash, subset=build.subset))
+    """The family, the clocks, the engines and the kind of register bus make no difference."""
+    bus = STREAM_BUS if build.is_stream else BUSES[0]
+    return _compile(Build(build.profile, build.curve, build.with_hash, bus, subset=build.subset))
 
 
 @cache
@@ -26,13 +28,14 @@ def _compile(build: Build) -> Microcode:
 def assemble(program: Program, build: Build) -> Microcode:
     routines = routines_of(program, build)
     return Microcode(
-        program, {each: getattr(routines, each.name.lower()) for each in build.commands}
+        program, {each: getattr(routines, each.name.lower()) for each in build.entries}
     )
 
 
 def routines_of(program: Program, build: Build) -> ExchangeCommands:
     """Return an object with a routine for each of the build's commands, named after it."""
     if isinstance(build.curve, EdwardsCurve) and not build.has_only_ladder:
-        kind = SigningCommands if build.with_hash else EdwardsCommands
+        hashing = HashedJobs if build.is_stream else SigningCommands
+        kind = hashing if build.with_hash else EdwardsCommands
         return kind(program, build.curve, build.profile.combs)
     return ExchangeCommands(program, build.curve)

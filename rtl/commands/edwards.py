@@ -1,5 +1,7 @@
 """The commands that signatures need."""
 
+from collections.abc import Callable
+
 from octacurve.spec.curves import EdwardsCurve
 from octacurve.spec.regmap import (
     POINT,
@@ -64,12 +66,15 @@ class EdwardsCommands(ExchangeCommands):
         program.finish(self._encode_point())
 
     def verify(self) -> None:
+        self._verify(lambda: self._program.load(SCALAR))
+
+    def _verify(self, load_challenge: Callable[[], Element]) -> None:
         """Check S * B - k * A = R, as projective points."""
         program, a, r = self._program, self._point, self._commitment
         self._decode_points(POINT, SIGNATURE_R)
         require_large_order(a)
         require_large_order(r)
-        s, k = program.load(SIGNATURE_S), program.load(SCALAR)
+        s, k = program.load(SIGNATURE_S), load_challenge()
         require_below(s, self._curve.order)
         require_below(k, self._curve.order)
         self._edwards.set_base(XY(-a.x, a.y))

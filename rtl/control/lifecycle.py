@@ -23,20 +23,20 @@ class Lifecycle(wiring.Component):
     """
 
     def __init__(self, build: Build) -> None:
-        self._with_hash, words = build.with_hash, build.mailbox_words
+        self._has_signer, words = build.has_signer, build.mailbox_words
         super().__init__(
             {
                 "command": In(command_port(build)),
                 "lacks_operand": In(1),  # a cycle after `command.start`
                 "erasing": Out(range(2 * words), init=2 * words - 1),
                 "run": Out(1),
-                "entry": Out(range(max(build.commands)), init=Command.WIPE - 1),
+                "entry": Out(range(max(build.entries)), init=Command.WIPE - 1),
                 "running": In(1),
                 "finished": In(1),
                 "verdict": In(ENGINE_OUTCOMES),
                 "engine_was_reset": In(1),
             }
-            | ({"signer": Out(SignerPort)} if build.with_hash else {})
+            | ({"signer": Out(SignerPort)} if build.has_signer else {})
         )
 
     def elaborate(self, platform: Any) -> Module:
@@ -58,7 +58,7 @@ class Lifecycle(wiring.Component):
         illegal = Mux(idle, self.run | erasing[-1] | wipe_due, done) | awaiting & ~self.run
         refusal = Mux(awaiting, Outcome.MISSING_OPERAND, Outcome.NO_RANDOMNESS)
         stopped = Mux(fault, Outcome.FAULT, Mux(refuses, refusal, Outcome.ABORTED))
-        if self._with_hash:
+        if self._has_signer:
             signer = self.signer
             ends &= ~signer.active
             must_stop |= signer.refuses

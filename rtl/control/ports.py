@@ -13,7 +13,7 @@ def command_port(build: Build) -> wiring.Signature:
     return wiring.Signature(
         {
             "start": Out(1),  # only while not `busy`, and with a `code` that the build has
-            "code": Out(range(max(build.commands) + 1)),
+            "code": Out(range(max(build.entries) + 1)),
             "abort": Out(1),
             "busy": In(1),
             "done": In(1),

@@ -13,6 +13,7 @@ from octacurve.spec.regmap import OPERANDS, SCALAR, WORD_BITS
 
 from ..commands.compiler import compile_commands
 from ..engine.engine import Engine
+from ..engine.shared_divsteps import loan_port
 from ..lib.pipeline import register
 from ..lib.ram import block_ram, small_ram
 from ..lib.tally import tally
@@ -28,10 +29,12 @@ class Worker(wiring.Component):
     engine's is at least a quarter as fast. A reset of `domain` alone aborts a running command.
     `result` follows `result_address` at once, and is whole only after a success. A late one
     follows it in the cycle after `result_enable`. `domain` needs a clock only on `clock_request`.
+    On a stream, the result can be `frozen`, and it is the port that counts the operands' words.
     """
 
     def __init__(self, build: Build, domain: str) -> None:
         self._build, self._domain = build, domain
+        machine = compile_commands(build).machine
         signer = {"signer": Out(SignerPort), "signer_data": Out(SignerData)}
         super().__init__(
             {
@@ -40,9 +43,11 @@ class Worker(wiring.Component):
                 "result_address": In(range(build.operand_stride)),
                 "result": Out(WORD_BITS),
             }
-            | (signer if build.with_hash else {})
+            | (signer if build.has_signer else {})
             | ({"result_enable": In(1)} if build.has_late_result else {})
             | ({"clock_request": Out(1, init=1)} if domain != "sync" else {})
+            | ({"frozen": In(1)} if build.is_stream else {})
+            | ({"loan": Out(loan_port(machine.element))} if machine.shares_divsteps else {})
         )
 
     def elaborate(self, platform: Any) -> Module:
@@ -52,10 +57,10 @@ class Worker(wiring.Component):
         wiring.connect(m, wiring.flipped(self.command), life.command)
 
         crossing, run = Crossing(m, domain), life.run
-        if build.with_hash:
+        if build.has_signer:
             wiring.connect(m, life.signer, wiring.flipped(self.signer))
             run &= ~self.signer_data.holding
-        if build.with_hash or crossing.has_two_clocks:
+        if build.has_signer or crossing.has_two_clocks:
             run = register(m, run, "released")
         run, entry = crossing.command(run, life.entry)
 
@@ -64,7 +69,7 @@ class Worker(wiring.Component):
         m.submodules.engine = DomainRenamer(domain)(ResetInserter(halted)(engine))
         m.d[domain] += halted.eq(~run)
         rests, finished, verdict = crossing.report(halted, engine.finished, engine.outcome)
-        if build.with_hash and not crossing.has_two_clocks:  # the signer leaves less time for them
+        if build.has_signer and not crossing.has_two_clocks:  # the signer leaves less time for them
             report = Signal(1 + len(verdict))
             m.d.sync += report.eq(Cat(finished, verdict))
             finished, verdict = report[0], report[1:]
@@ -78,7 +83,10 @@ class Worker(wiring.Component):
         if crossing.has_two_clocks:  # a halted engine drains while the mailbox is erased
             m.d.sync += self.clock_request.eq(life.run | ~rests | finished | life.erasing[-1])
         address = self._add_mailbox(m, engine, life.erasing)
-        m.d.comb += life.lacks_operand.eq(self._lacks_operand(m, address, life.erasing[-1]))
+        if not build.is_stream:
+            m.d.comb += life.lacks_operand.eq(self._lacks_operand(m, address, life.erasing[-1]))
+        if "loan" in self.signature.members:
+            wiring.connect(m, engine.loan, wiring.flipped(self.loan))
         self._add_result(m, engine, crossing.ram_name("result_ram"))
         return m
 
@@ -93,7 +101,7 @@ class Worker(wiring.Component):
         mailbox = block_ram(m, "mailbox_ram", WORD_BITS, self._build.mailbox_words)
         deposit = mailbox.write_port()
         m.d.comb += [deposit.addr.eq(address), deposit.data.eq(word), deposit.en.eq(valid)]
-        if self._build.with_hash:
+        if self._build.has_signer:
             signer = self.signer_data
             with m.If(~valid):
                 m.d.comb += [
@@ -145,12 +153,13 @@ class Worker(wiring.Component):
             WORD_BITS, self._build.operand_stride, in_block=is_late
         )
         publish = ram.write_port(domain=self._domain)
+        writes = engine.result_valid
         m.d.comb += [
             publish.addr.eq(engine.result_address),
             publish.data.eq(engine.result),
-            publish.en.eq(engine.result_valid),
+            publish.en.eq(writes & ~self.frozen if self._build.is_stream else writes),
         ]
-        for reader in (self, self.signer_data) if self._build.with_hash else (self,):
+        for reader in (self, self.signer_data) if self._build.has_signer else (self,):
             fetch = ram.read_port(domain="sync" if is_late else "comb")
             m.d.comb += [fetch.addr.eq(reader.result_address), reader.result.eq(fetch.data)]
         if is_late:

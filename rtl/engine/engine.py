@@ -21,6 +21,7 @@ from .divsteps import Divsteps
 from .register_file import RegisterFile
 from .selector import Selector
 from .sequencer import Sequencer
+from .shared_divsteps import loan_port
 from .units import Results, addsub_of, multiplier_of
 
 BIT_SELECT = exact_log2(WORD_BITS)
@@ -55,6 +56,7 @@ class Engine(wiring.Component):
                 "result": Out(WORD_BITS),
                 "result_valid": Out(1),
             }
+            | ({"loan": Out(loan_port(element))} if machine.shares_divsteps else {})
         )
 
     def elaborate(self, platform: Any) -> Module:
@@ -145,7 +147,8 @@ class Engine(wiring.Component):
         ]
         if not machine.forwards:
             return Results.merged(adder, multiplier)
-        inverters = [self._run_divsteps(m, destination)] if machine.has_divsteps else []
+        invert = self._borrow_divsteps if machine.shares_divsteps else self._run_divsteps
+        inverters = [invert(m, destination)] if machine.has_divsteps else []
         # A forwarded word has time for only one LUT, and so can come from only two registers.
         if machine.is_wide:
             fresh = Results.merged(adder, multiplier)
@@ -166,6 +169,23 @@ class Engine(wiring.Component):
             divsteps.a.eq(self._registers.a),
         ]
         return divsteps
+
+    def _borrow_divsteps(self, m: Module, destination: Kept) -> Results:
+        """A reset ends the loan, so that a late inverse cannot reach the next job."""
+        loan, sequencer, start = self.loan, self._sequencer, self._machine.inverse_start
+        holds, announce = Signal(name="holds"), Signal(name="inverse_announced")
+        m.d.sync += [
+            holds.eq(loan.lasts & (holds | sequencer.waiting & loan.begins)),
+            announce.eq(loan.announce & holds),
+        ]
+        m.d.comb += [
+            loan.asks.eq(sequencer.waiting),
+            sequencer.granted.eq(loan.begins),
+            loan.a.eq(register(m, self._registers.a, "lent", clear=~holds)),
+        ]
+        starts = self._pulses(m, Opcode.INVERT)[start]
+        tag = register(m, destination(start), "inverse_tag", enable=starts)
+        return Results(announce, tag, register(m, loan.result, "inverse", clear=~holds))
 
     def _address_operands(self, m: Module) -> None:
         registers, selector, step = self._registers, self._selector, self._step(0)

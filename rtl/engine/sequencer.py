@@ -19,7 +19,8 @@ class Sequencer(wiring.Component):
     """Runs from `entry`, taken during reset, up to an END; then holds `finished`.
 
     `issue` marks the first cycle of each `instruction`, which lasts as long as its own `wait`
-    says, and at least `least_cycles`. Nothing stalls it, and its only other input is the NAF digit.
+    says, and at least `least_cycles`. Its only other input is the NAF digit. Nothing stalls it,
+    but that an inversion on a shared unit is `waiting` until the cycle after it is `granted`.
     `position` is operand A's register, then a bit in it; a counted test has the counter added.
     `astray` falls only at an END that has the instructions it expects behind it, so it also shows
     a `finished` that rose by itself.
@@ -38,6 +39,7 @@ class Sequencer(wiring.Component):
                 "finished": Out(1),
                 "astray": Out(1, init=1),
             }
+            | ({"waiting": Out(1), "granted": In(1)} if machine.shares_divsteps else {})
         )
 
     def elaborate(self, platform: Any) -> Module:
@@ -55,8 +57,13 @@ class Sequencer(wiring.Component):
             wait = Value.cast(Array(cycles - 1 for cycles in microcode.machine.lengths)[wait])
         timer = Signal(len(wait), init=microcode.machine.fetch_cycles)
         soon = ((timer == 1) | due & (fetched.wait == 0) & prefetches) & ~self.finished
-        m.d.sync += [started.eq(1), due.eq(soon), self.issue.eq(due)]
-        with m.If(~self.finished):
+        issues, stands = due, self.finished
+        if microcode.machine.shares_divsteps:
+            asks = due & is_one_of(fetched, Opcode.INVERT)
+            m.d.sync += self.waiting.eq(asks | self.waiting & ~self.granted)
+            issues, stands = due & ~asks | self.waiting & self.granted, stands | self.waiting
+        m.d.sync += [started.eq(1), due.eq(soon), self.issue.eq(issues)]
+        with m.If(~stands):
             m.d.sync += timer.eq(Mux(due, wait, timer - 1))
 
         current = layout(register(m, fetched.as_value(), "current", enable=due))

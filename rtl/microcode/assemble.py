@@ -7,6 +7,7 @@ from itertools import cycle
 from amaranth.utils import ceil_log2
 
 from octacurve.spec.commands import Command
+from octacurve.spec.packets import Job
 
 from .allocate import allocate
 from .flow import Listing
@@ -26,7 +27,9 @@ class Microcode:
     Where the build lacks a command, an END stands there, which reports a fault.
     """
 
-    def __init__(self, program: Program, commands: Mapping[Command, Callable[[], None]]) -> None:
+    def __init__(
+        self, program: Program, commands: Mapping[Command | Job, Callable[[], None]]
+    ) -> None:
         self.machine = machine = program.machine
         jumps: dict[int, Instruction] = {
             command: Instruction(Opcode.JUMP, target=program.routine(body))
@@ -77,7 +80,7 @@ class Microcode:
         longest = machine.lengths.index(max(step.cycles for step in steps))
         self.layout = word_layout(machine, self.b_bits, longest.bit_length())
 
-    def cycles(self, command: Command) -> int:
+    def cycles(self, command: Command | Job) -> int:
         """The sequencer's time for a command; for verification, with a typical scalar."""
         return sum(step.cycles for step in self._typical_run(command))
 
@@ -92,7 +95,7 @@ class Microcode:
         trap = self._encode(Instruction(Opcode.END, cycles=self.machine.fetch_cycles))
         return [*words.values(), *[trap] * ((1 << ceil_log2(len(words))) - len(words))]
 
-    def _typical_run(self, command: Command) -> list[Instruction]:
+    def _typical_run(self, command: Command | Job) -> list[Instruction]:
         digit_is_zero = cycle(TYPICAL_DIGIT_IS_ZERO).__next__
         return [step for step, _ in self.listing.walk(self.entries[command], digit_is_zero)]
 
