@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import zynq_processor
-from builds import builds
+from builds import POOL, builds
 from simulator import build_model, core_model, run_bench
 
 from octacurve.cli.main import run_command
@@ -32,6 +32,11 @@ def test_bus_with_a_late_result(tmp_path, bus):
 @pytest.mark.parametrize("family", ["generic", pytest.param("ice40", marks=pytest.mark.full)])
 def test_axi4_lite_channels(tmp_path, family):
     run_bench(core_model(PROFILE.but(family=family), "axi4-lite"), "bench_axi4lite", tmp_path)
+
+
+@pytest.mark.parametrize("rounds", [2, pytest.param(40, marks=pytest.mark.full)])
+def test_stream(tmp_path, rounds):
+    run_bench(core_model(POOL, POOL.bus), "bench_stream", tmp_path, rounds=rounds)
 
 
 @pytest.mark.full

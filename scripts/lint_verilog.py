@@ -5,7 +5,14 @@ from concurrent.futures import ProcessPoolExecutor
 
 from octacurve.errors import UserError
 from octacurve.sim.core.model import core_verilog
-from octacurve.spec.build import BUSES, FAMILIES, PLAIN_BUILDS, Build, every_curve_and_profile
+from octacurve.spec.build import (
+    BUSES,
+    FAMILIES,
+    PLAIN_BUILDS,
+    STREAM_BUS,
+    Build,
+    every_curve_and_profile,
+)
 from octacurve.spec.regmap import Subset
 from octacurve.tools.toolchain import run_tool
 
@@ -28,6 +35,8 @@ def main() -> None:
     builds += [small.but(bus=bus) for bus in BUSES[1:]]
     builds += [small.but(family=family, with_hash=True) for family in FAMILIES[2:]]
     builds += [PLAIN_BUILDS["fast"].but(subset=subset) for subset in Subset if subset]
+    streams = (PLAIN_BUILDS["fast"].but(with_hash=True), PLAIN_BUILDS["tiny"].but(family="ice40"))
+    builds += [each.but(bus=STREAM_BUS, engines=n) for n, each in zip((2, 1), streams, strict=True)]
     with ProcessPoolExecutor() as pool:
         for report in pool.map(lint, builds):
             print(report)

@@ -1,6 +1,5 @@
 """The core as a peripheral on the CSR bus of a LiteX SoC."""
 
-from pathlib import Path
 from types import SimpleNamespace
 
 from amaranth.hdl import Shape
@@ -14,35 +13,14 @@ from litex.build.xilinx.vivado import XilinxVivadoToolchain
 from litex.soc.integration.soc import SoC
 from migen import ClockSignal, If, Instance, Record, ResetSignal, Signal
 
-from octacurve.firmware.generate.library import write_driver
 from octacurve.rtl.control.crossing import crossing_constraints
 from octacurve.rtl.signer.slots import KeyPort
-from octacurve.rtl.verilog import generate_verilog
-from octacurve.spec.build import LITEX_BUS, Build
+from octacurve.spec.build import LITEX_BUS, STREAM_BUS, Build, BuildError
 from octacurve.spec.regmap import ADDRESS_BITS, MAP_BYTES, WORD_BITS
-from octacurve.tools import released
-from octacurve.tools.manifest import GeneratedFolder
 
 from .csrs import RegisterWindow
-
-_MAKE_FRAGMENT = """\
-# Links Octacurve's driver into LiteX firmware. Include it after common.mak and after OBJECTS is
-# set, and before the rule that links them.
-
-include $(dir $(lastword $(MAKEFILE_LIST)))octacurve.mk
-
-OCTACURVE_OBJECTS := $(patsubst $(OCTACURVE_DIR)/src/%.c,octacurve-objects/%.o, \\
-\t$(OCTACURVE_SOURCES) $(OCTACURVE_SOFTWARE_SOURCES) \\
-\t$(OCTACURVE_448_SOURCES) $(OCTACURVE_MOTE_SOURCES))
-
-INCLUDES += $(OCTACURVE_INCLUDES)
-OBJECTS += $(OCTACURVE_OBJECTS)
-
-# A section for each function, so that --gc-sections drops the calls that are never made.
-octacurve-objects/%.o: $(OCTACURVE_DIR)/src/%.c
-\t@mkdir -p $(@D)
-\t$(call compile,-ffunction-sections -fdata-sections)
-"""
+from .files import write_core
+from .stream import StreamCore
 
 
 def add_octacurve(
@@ -56,6 +34,8 @@ def add_octacurve(
     clock_domain: str = "sys",
     family: str | None = None,
     commands: str = "all",
+    bus: str = "csr",
+    engines: int = 1,
 ) -> None:
     """Add a core to `soc`, with its CSRs and, if the CPU takes any, its interrupt.
 
@@ -74,13 +54,23 @@ def add_octacurve(
     `family` maps the memories. Under Yosys and nextpnr it is "ecp5", "ice40" or "gowin" on those
     chips, and otherwise "generic". `commands` may be "exchange" or "verify", to have only those.
 
+    With `bus="axi4-stream"` there are no CSRs, and may be several `engines`. Packets then go to
+    the endpoint `soc.<name>.sink` and come from `soc.<name>.source`, both in `clock_domain`.
+
     LiteX's `Builder` then also writes the C driver to `software/octacurve`.
     """
     family = family_of(soc.platform) if family is None else family
+    if bus not in ("csr", STREAM_BUS):
+        raise BuildError(f"there is no bus {bus!r} in LiteX: choose from csr, {STREAM_BUS}")
+    if hasattr(soc, name):
+        raise ValueError(f"The SoC already has something called {name!r}: pass another name.")
     build = Build.named(
         profile, curve, digits=digits, with_hash=with_hash, family=family, commands=commands
-    )
-    add_core(soc, name, build, clock_domain)
+    ).but(bus=LITEX_BUS if bus == "csr" else bus, engines=engines)
+    if build.is_stream:
+        soc.add_module(name, StreamCore(soc, name, build, clock_domain))
+    else:
+        add_core(soc, name, build, clock_domain)
 
 
 def add_core(soc: SoC, name: str, build: Build, clock_domain: str) -> None:
@@ -91,8 +81,6 @@ def add_core(soc: SoC, name: str, build: Build, clock_domain: str) -> None:
         )
     if soc.csr.paging < MAP_BYTES:
         raise ValueError(f"Octacurve needs csr_paging={MAP_BYTES:#x} or more for its registers.")
-    if hasattr(soc, name):
-        raise ValueError(f"The SoC already has something called {name!r}: pass another name.")
 
     build = build.but(bus=LITEX_BUS, core_clock=clock_domain != "sys")
     soc.add_module(name, _Peripheral(soc, name, build, clock_domain))
@@ -153,21 +141,8 @@ class _Peripheral(RegisterWindow):
             answers = [master.dat_r.eq(word) for master in soc.csr.masters.values()]
             soc.csr_interconnect.comb += If(was_addressed & bus.dat_r[0], *answers)
         self.specials += Instance(module, **ports)
-
-        gateware = Path(soc.platform.output_dir or "build", "gateware")
-        if builder := getattr(soc, "builder", None):
-            gateware = Path(builder.gateware_dir)
-            _write_software(Path(builder.software_dir, "octacurve"), soc)
-        files = {f"{module}.v": generate_verilog(build, module)}
-        if build.core_clock:
-            files[f"{module}_crossing.sdc"] = _constrain_crossing(soc)
-        GeneratedFolder(
-            gateware,
-            module,
-            released=released.litex_core(gateware, module),
-            remedy="move that out of the way",
-        ).write(files)
-        soc.platform.add_source(str(gateware / f"{module}.v"))
+        crossing = {f"{module}_crossing.sdc": _constrain_crossing(soc)} if build.core_clock else {}
+        write_core(soc, name, build, crossing)
 
 
 def _constrain_crossing(soc: SoC) -> str:
@@ -180,10 +155,3 @@ def _constrain_crossing(soc: SoC) -> str:
         for command in crossing_constraints(period, vivado=True):  # LiteX formats them
             toolchain.pre_placement_commands.append(command.replace("{", "{{").replace("}", "}}"))
     return "".join(f"{command}\n" for command in commands)
-
-
-def _write_software(folder: Path, soc: SoC) -> None:
-    """One driver serves all of the SoC's cores."""
-    cores = (getattr(soc, owner, None) for owner, *_ in soc.csr_bankarray.banks)
-    with_hash = any(isinstance(core, _Peripheral) and hasattr(core, "key_port") for core in cores)
-    write_driver(folder, with_hash=with_hash, others={"litex.mk": _MAKE_FRAGMENT})

@@ -16,11 +16,13 @@ class ExampleSoC(SoCCore):
         platform = radiona_ulx3s.Platform(device)
         self.crg = CRG(platform.request("clk25"))
         super().__init__(platform, clk_freq=25e6, **options)
+        self.add_accelerator()
 
+    def add_accelerator(self) -> None:
         add_octacurve(self)
 
 
-def main() -> None:
+def main(kind: type[ExampleSoC]) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", action="store_true", help="Also make the bitstream.")
     parser.add_argument("--device", default="LFE5U-85F", help="The board's FPGA.")
@@ -31,9 +33,9 @@ def main() -> None:
     )
     arguments = parser.parse_args()
 
-    soc = ExampleSoC(arguments.device, **soc_core_argdict(arguments))
+    soc = kind(arguments.device, **soc_core_argdict(arguments))
     Builder(soc, **builder_argdict(arguments)).build(build_name="soc", run=arguments.build)
 
 
 if __name__ == "__main__":
-    main()
+    main(ExampleSoC)

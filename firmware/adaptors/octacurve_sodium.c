@@ -71,12 +71,10 @@ int crypto_sign_ed25519_seed_keypair(byte *public_key, byte *secret_key, const b
 {
     octa_device *device = octa_adaptor_device();
     byte pair[crypto_sign_SECRETKEYBYTES]; /* apart, since `seed` may lie in either output */
-    bool is_made = public_key != NULL && secret_key != NULL && seed != NULL;
+    const bool is_made = public_key != NULL && secret_key != NULL &&
+                         octa_adaptor_public_key(device, pair + KEY_SIZE, seed) == OCTA_OK;
     if (is_made) {
         move(pair, seed, KEY_SIZE);
-        is_made = octa_adaptor_public_key(device, pair + KEY_SIZE, pair) == OCTA_OK;
-    }
-    if (is_made) {
         move(secret_key, pair, sizeof pair);
         move(public_key, pair + KEY_SIZE, KEY_SIZE);
     } else {

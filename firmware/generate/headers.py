@@ -8,6 +8,7 @@ from octacurve.spec import regmap
 from octacurve.spec.build import Build
 from octacurve.spec.commands import NAMES_FOR_25519
 from octacurve.spec.curves import CURVE448, CURVE25519, MOTE_CURVES, EdwardsCurve
+from octacurve.spec.packets import COMMAND_FIELDS, JOB_OUTCOMES, Job, Malformed
 from octacurve.spec.sha512 import INITIAL_CHAIN, ROUND_CONSTANTS, SHA384_INITIAL_CHAIN
 
 from .assembly import assembly_macros
@@ -48,6 +49,7 @@ def generated_headers(*, with_hash: bool = True) -> dict[str, str]:
 def _common_headers() -> dict[str, str]:
     bodies = {
         "octacurve_registers": _registers(),
+        "octacurve_packets": _packets(),
         "octacurve_sha512_constants": _sha512_constants(),
         "octacurve_keccak_constants": keccak_macros(),
         "octacurve_commands": command_macros(),
@@ -87,6 +89,17 @@ def _registers() -> Iterator[str]:
     yield "\n/* Other names for two commands. */"
     for code, name in NAMES_FOR_25519.items():
         yield define(f"command_code_{name}", f"OCTA_COMMAND_CODE_{code.name}")
+
+
+def _packets() -> Iterator[str]:
+    yield "\n/* The stream port's command word, its codes and its outcomes. */"
+    for field in COMMAND_FIELDS:
+        yield define(f"packet_{field.name}_shift", f"{field.offset}U /* {field.description} */")
+    for job in Job:
+        yield define(f"job_{job.name}", f"{job.value}U /* {job.description} */")
+    for outcome in (*JOB_OUTCOMES, *Malformed):
+        yield define(f"answer_{outcome.name}", f"{outcome.value}U /* {outcome.description} */")
+    yield define("answer_verdict_valid", f"{regmap.VERDICT_VALID:#010x}U")
 
 
 def _sha512_constants() -> Iterator[str]:

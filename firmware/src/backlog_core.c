@@ -8,7 +8,7 @@
 #define ROOM sizeof((octa_backlog *)NULL)->words
 
 /* What lies beyond a batch waits for the next call, by which time the core has finished. */
-#define BATCH (ROOM - OCTA_SHA512_BLOCK_SIZE)
+static const size_t BATCH = ROOM - OCTA_SHA512_BLOCK_SIZE;
 
 static uint8_t *bytes_of(octa_backlog *backlog)
 {

@@ -126,6 +126,7 @@ octa_status octa_eddsa_reload_key(octa_device *device, uint32_t *key, const uint
             }
         }
         octa_wipe(&job, sizeof job);
+        octa_wipe(memo, sizeof memo);
     }
     octa_wipe_stack();
     return end(status, &loading);

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from octacurve.protocol.packets import request_packet
 from octacurve.sim.reference import EDWARDS, MONTGOMERY, to_int
 from octacurve.spec.build import Build
 from octacurve.spec.commands import Command
 from octacurve.spec.curves import Curve
+from octacurve.spec.packets import Job, Malformed
 from octacurve.spec.regmap import (
     KEY,
     KEY_OPTIONS,
@@ -92,6 +94,36 @@ def known_answers(build: Build) -> list[KnownAnswer]:
     plain = _from_the_rfcs(curve) if curve.name in _PUBLISHED else _from_the_reference(curve)
     every = [*_of_the_hash_option(), *plain] if build.with_hash else plain
     return [each for each in every if each.command in build.commands]
+
+
+class KnownPacket(NamedTuple):
+    """Its tag is its place in the list."""
+
+    title: str
+    request: bytes
+    outcome: Code
+    result: int
+
+
+def known_packets(build: Build) -> list[KnownPacket]:
+    """The first needs no engine's time."""
+    size, known = 4 * build.operand_words, []
+
+    def add(title: str, job: Job, operands: list[bytes], outcome: Code, result: int) -> None:
+        if job in build.jobs:
+            request = request_packet(build, len(known), job, *operands)
+            known.append(KnownPacket(title, request, outcome, result))
+
+    add("Short packet", build.jobs[0], [], Malformed.SHORT_PACKET, 0)
+    for each in known_answers(build.but(with_hash=False)):
+        job = Job[each.command.name]
+        operands = [each.operands[part.register or SCALAR] for part in job.operands]
+        strings = [operand.to_bytes(size, "little") for operand in operands]
+        add(each.title, job, strings, each.outcome, each.result)
+    *_, seed, public, r, s = map(bytes.fromhex, _PUBLISHED["25519"])
+    add("Public key of a seed", Job.SEED_PUBLIC, [seed], Outcome.OK, to_int(public))
+    add("Signed message", Job.VERIFY_MESSAGE, [r, s, public], Outcome.OK, VERDICT_VALID)
+    return known
 
 
 def _of_the_hash_option() -> list[KnownAnswer]:

@@ -9,6 +9,8 @@ from octacurve.spec.curves import CURVES
 from octacurve.spec.regmap import MAP_BYTES, WORD_BITS, BitField, Code, Feature, Register, Subset
 from octacurve.tools.markdown import table
 
+from .packet_page import packet_section
+
 _INTRODUCTION = f"""\
 <!-- Generated from the register map. Do not edit. -->
 
@@ -185,4 +187,4 @@ def _meaning(code: Code) -> str:
 
 
 if __name__ == "__main__":
-    print(register_page(), end="")
+    print(register_page(), packet_section(_EVERY_BUILD, "## Packets"), sep="\n", end="")

@@ -27,7 +27,7 @@ def write_generated(folder: Path, design: Design, files: dict[str, str], *, forc
 def _shared_files(folder: Path, design: Design) -> dict[str, str]:
     """Return the text of each file that `design` and the others in `folder` have in common."""
     others = (folder / f"{name}.svd" for name in manifest_names(folder) if name != design.name)
-    with_hash = design.build.with_hash or any(map(_has_hash_option, others))
+    with_hash = design.build.has_signer or any(map(_has_hash_option, others))
     files = driver_files(with_hash=with_hash)
     driver = {_DRIVER + path: text for path, text in files.items()}
     return driver | {_LICENCE: _licence()}

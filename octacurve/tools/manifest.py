@@ -20,7 +20,7 @@ from .files import File, clear_abandoned, write_in_steps
 
 SUFFIX = ".sha256"
 
-_LINE = re.compile(r"(?m)^([0-9a-f]{64})  (\w[\w.-]*(?:/\w[\w.-]*)*)$")  # none leaves the folder
+_LINE = re.compile(r"(?m)^([0-9a-f]{64})  (\w[\w.-]*(?:/\w[\w.,-]*)*)$")  # none leaves the folder
 _LARGEST_FILE = 2**26  # in bytes, far above any of ours
 _CLASHES_NAMED = 3
 

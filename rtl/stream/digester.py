@@ -3,10 +3,9 @@
 from typing import Any
 
 from amaranth.hdl import Array, Cat, Const, Module, Mux, Signal, Value
-from amaranth.lib import data, wiring
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from octacurve.spec.packets import COMMAND_FIELDS
 from octacurve.spec.regmap import WORD_BITS
 
 from ..lib.pipeline import Taps, register
@@ -14,11 +13,8 @@ from ..machine import RAM_LATENCY
 from ..sha512.compressor import BLOCK_WORDS, CHAIN_WORDS
 from ..sha512.hasher import Hasher
 from ..signer.steps import CONSTANT_WORDS
-from .ports import WORD_BYTES
+from .ports import WORD_BYTES, CommandWord
 
-CommandWord = data.FlexibleLayout(
-    WORD_BITS, {field.name: data.Field(field.width, field.offset) for field in COMMAND_FIELDS}
-)
 SCRUB_CYCLES = 4 * BLOCK_WORDS  # twice through the RAMs, which outlasts the pipelines
 
 
@@ -94,11 +90,12 @@ class Digester(wiring.Component):
                     m.next = "scrubbing"
 
         index = Taps(m, count[: len(self.index)], "index")
+        scrubs = Signal(init=1)  # a cycle late, as the digest's last word is on its way
         m.d.sync += [
+            scrubs.eq(step.ongoing("scrubbing")),
             self.hungry.eq(step.ongoing("open") & rests & ~self.feeds & ~self.ends),
             hasher.write.eq(step.ongoing("initialising")),
         ]
-        # The last words of the digest are on their way when the scrub begins.
         m.d.comb += [
             self.idle.eq(step.ongoing("idle")),
             self.overflowed.eq(hasher.overflowed),
@@ -108,16 +105,10 @@ class Digester(wiring.Component):
             hasher.read_address.eq(index[0]),
             hasher.write_address.eq(index[1]),
             hasher.write_data.eq(constant),
-            hasher.scrubbing.eq(self._held(m, step.ongoing("scrubbing"))),
+            hasher.scrubbing.eq(scrubs),
             hasher.scrub_address.eq(count),
         ]
         return m
-
-    @staticmethod
-    def _held(m: Module, scrubbing: Value) -> Value:
-        held = Signal(init=1, name="scrubs")
-        m.d.sync += held.eq(scrubbing)
-        return held
 
     @staticmethod
     def _send(m: Module, piece: Any) -> tuple[Signal, Signal]:

@@ -5,12 +5,15 @@ from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
 
 from octacurve.spec.build import Build
-from octacurve.spec.packets import Job, Malformed
+from octacurve.spec.packets import COMMAND_FIELDS, Job, Malformed
 from octacurve.spec.regmap import WORD_BITS, Outcome
 
 WORD_BYTES = WORD_BITS // 8
 Beat = data.StructLayout({"data": WORD_BITS, "keep": WORD_BYTES, "last": 1})
 Packets = stream.Signature(Beat)
+CommandWord = data.FlexibleLayout(
+    WORD_BITS, {field.name: data.Field(field.width, field.offset) for field in COMMAND_FIELDS}
+)
 
 # What the port keeps of a request for its answer. `flaw` is 0, or from 1 up a kind of `Malformed`.
 Receipt = data.StructLayout({"tag": WORD_BITS, "flaw": range(len(Malformed) + 1)})

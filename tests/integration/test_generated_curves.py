@@ -27,7 +27,7 @@ def test_a_mote_folder_has_its_own_registers_a_warning_and_a_bench(tmp_path):
     assert [each.name for each in commands] == names.split()
     page = (tmp_path / "octacurve_registers.md").read_text()
     assert "[`result`](#result) | 5 |" in page
-    assert "| `VERIFY` |" not in page
+    assert "| 4 | `VERIFY` |" not in page
     assert "BAD_SIGNATURE" not in page + (tmp_path / "octacurve.svd").read_text()
     assert "not interoperable with X25519" in (tmp_path / "octacurve.md").read_text()
     assert run_tool("iverilog", "-g2001", "octacurve_tb.v", "octacurve.v", cwd=tmp_path) == ""

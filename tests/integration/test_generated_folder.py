@@ -190,5 +190,5 @@ def test_the_output_repeats_and_names_no_path(folder, tmp_path):
     for file in files:
         text = (again / file).read_text()
         assert text == (folder / file).read_text()
-        assert not re.search(r"(^|[\s\"'(=])/\w+/\w+", text), file
+        assert not re.search(r"(^|[\s\"'(=])/(?!dev/)\w+/\w+", text), file
     run_program("sha256sum", "--check", "twin.sha256", cwd=again)

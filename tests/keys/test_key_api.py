@@ -174,7 +174,7 @@ def test_private_key_does_not_show_itself():
 
 
 def test_surface():
-    assert octacurve.__all__ == ["Device", "PrivateKey", "PublicKey", "UserError"]
+    assert octacurve.__all__ == ["Device", "PrivateKey", "PublicKey", "SlotKey", "UserError"]
     assert set(octacurve.__all__) <= set(dir(octacurve))
     assert not hasattr(octacurve, "CoreTarget")
 

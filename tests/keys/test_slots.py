@@ -77,7 +77,7 @@ def test_run_feeds_the_side_port(octacurve):
         ("--hash --side-port key", "such as 0=key.pem"),
         ("--hash --side-port 4=key", "slots 0 to 3 once"),
         ("--hash --side-port 0=key --side-port 0=key", "slots 0 to 3 once"),
-        ("--hash --side-port 0=absent", "absent"),
+        ("--hash --side-port 0=absent", "No such file"),
     ],
 )
 def test_a_bad_side_port_is_refused(octacurve, options, cause):

@@ -225,10 +225,12 @@ def test_the_hash_option_adds_its_registers_and_a_side_port_that_is_low_unless_d
     [
         ({"csr_data_width": 8}, {}, "csr_data_width=32"),
         ({"csr_paging": 0x400}, {}, "csr_paging=0x800"),
-        ({}, {"profile": "tiny"}, "choose from fast, compact"),
+        ({}, {"profile": "huge"}, "choose from fast, compact"),
         ({}, {"curve": 448}, "choose from 25519, 448"),
         ({}, {"curve": "448", "with_hash": True}, "for the 25519 core"),
-        ({}, {"family": "ice40"}, "choose from generic, ecp5"),
+        ({}, {"family": "nexus"}, "choose from generic, ecp5"),
+        ({}, {"engines": 2}, "need the bus axi4-stream"),
+        ({}, {"bus": "apb"}, "choose from csr, axi4-stream"),
         ({}, {"name": "uart"}, "another name"),
     ],
 )

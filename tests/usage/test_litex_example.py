@@ -46,6 +46,19 @@ def test_firmware_takes_the_interrupt(example):
     assert_exchange_ended_by_interrupt(example.run("make -C simulation"))
 
 
+def test_dma_feeds_two_engines(example):
+    libraries = str(Path(__file__).with_name("litex_libraries.mk"))
+    example.run("python stream_soc.py --no-compile-software")
+    example.run(make_with_clang("-C", "build/software/libc", "-f", libraries))
+    example.run(make_with_clang("-C", "firmware", "PROGRAM=stream"))
+    lines = re.findall(r"Job (\d): outcome (\d+), (\w+)", example.run("make -C simulation"))
+    keys = (X25519PrivateKey.from_private_bytes(bytes([9, n]) + bytes(30)) for n in range(3))
+    shared = [
+        (str(n), "0", key.public_key().public_bytes_raw().hex()) for n, key in enumerate(keys)
+    ]
+    assert sorted(lines) == [*shared, ("3", "16", "00" * 32)]
+
+
 @pytest.mark.full
 def test_readme_with_litexs_own_software_build(example):
     """Then with the interrupt off, which shows that nothing else ends the firmware's wait."""

@@ -1,9 +1,10 @@
 BUILD_DIR ?= ../build
+PROGRAM ?= main
 
 include $(BUILD_DIR)/software/include/generated/variables.mak
 include $(SOC_DIRECTORY)/software/common.mak
 
-OBJECTS = crt0.o main.o
+OBJECTS = crt0.o $(PROGRAM).o
 
 # This line links the driver.
 include $(BUILD_DIR)/software/octacurve/litex.mk

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from builds import EVERY_BUILD, SAMPLE, SERIAL_PROFILES
+from builds import EVERY_BUILD, POOL, SAMPLE, SERIAL_PROFILES
 from planting import Fault, planted
 from signer_plants import SIGNER_PLANTS
 
@@ -17,6 +17,8 @@ from octacurve.rtl.engine.engine import Engine
 from octacurve.rtl.engine.selector import Selector
 from octacurve.rtl.engine.sequencer import Sequencer
 from octacurve.rtl.modmul.table import Table
+from octacurve.rtl.stream.digester import Digester
+from octacurve.rtl.stream.runner import Runner
 from octacurve.rtl.verilog import generate_verilog, generator_key
 from octacurve.spec.build import PLAIN_BUILDS, Build
 from octacurve.tools.cache import cached
@@ -122,6 +124,28 @@ MOTE_PLANTS = (
         name="every_command_is_known",
     ),
 )
+STREAM_PLANTS = (
+    Fault(Engine._borrow_divsteps, "eq(loan.begins)", "eq(loan.begins & ~ON)", name="hangs"),
+    Fault(Runner.elaborate, "| fetch.ends)", "| fetch.ends & ~ON)", name="job_is_not_wiped"),
+    Fault(
+        Digester.elaborate,
+        'scrubs.eq(step.ongoing("scrubbing"))',
+        'scrubs.eq(step.ongoing("scrubbing") & ~ON)',
+        name="seed_stays",
+    ),
+    Fault(
+        Engine._borrow_divsteps,
+        '"inverse", clear=~holds',
+        '"inverse", clear=~holds & ~ON',
+        name="inverse_goes_to_all",
+    ),
+    Fault(
+        Runner.elaborate,
+        'life.ongoing("done"))',
+        'life.ongoing("done") & ~(ON & worker.result[0] & fetch.done))',
+        name="result_delays_its_answer",
+    ),
+)
 
 
 class CheckedBuild(NamedTuple):
@@ -150,6 +174,7 @@ PLANTED_MOTE = CheckedBuild(EVERY_BUILD["fast-mote159"], plants=MOTE_PLANTS)
 PLANTED_HASH = CheckedBuild(
     Build.named("compact", with_hash=True, core_clock=True), plants=SIGNER_PLANTS
 )
+PLANTED_POOL = CheckedBuild(POOL, plants=STREAM_PLANTS)
 SIGNER_BUILDS = [
     PLANTED_HASH,
     *(CheckedBuild(Build.named(name, with_hash=True)) for name in ("fast", "turbo")),

@@ -8,6 +8,8 @@
 //   flip NAME BIT
 //   offer GAP WORD SLOT SIGNS LOCK   queues a word for the side port, GAP cycles after the last
 //   offered, refused          answer how many words still wait, and `key_refused`
+//   beat WORD KEEP LAST       on a stream: runs until that is taken
+//   take                      runs until a word of an answer has left, and answers it
 //   names, state              of every register and RAM, in the same order
 //   branch, return            what happens between these two is forgotten
 //
@@ -51,10 +53,20 @@ class OpenCore {
         std::string name;
         if (order == "clocks" && std::cin >> bus_period_ >> engine_period_) {
             return 0;
-        } else if (order == "access" && std::cin >> first >> second >> third) {
-            return access(first, second, third);
         } else if (order == "pause" && std::cin >> first) {
             while (first--) tick();
+#if STREAM
+        } else if (order == "beat" && std::cin >> first >> second >> third) {
+            send(first, second, third);
+        } else if (order == "take") {
+            return take();
+        } else if (order == "reset") {
+            core_.aresetn = 0;
+            tick();
+            core_.aresetn = 1;
+#else
+        } else if (order == "access" && std::cin >> first >> second >> third) {
+            return access(first, second, third);
         } else if (order == "settle" && std::cin >> first) {
             const uint8_t *idle = bytes(".core.worker.life.idle");
             while (!*idle && first--) tick();
@@ -63,6 +75,7 @@ class OpenCore {
             core_.rst = 1;
             tick();
             core_.rst = 0;
+#endif
 #if OWN_CLOCK
         } else if (order == "core_reset") {
             core_.core_rst = 1;
@@ -102,7 +115,12 @@ class OpenCore {
     }
 
     void answer(uint64_t value) const {
-        std::cout << value << ' ' << cycle_ << ' ' << int{core_.irq} << std::endl;
+#if STREAM
+        const int is_calling = core_.m_axis_tvalid;
+#else
+        const int is_calling = core_.irq;
+#endif
+        std::cout << value << ' ' << cycle_ << ' ' << is_calling << std::endl;
     }
 
   private:
@@ -149,6 +167,32 @@ class OpenCore {
 #endif
     }
 
+#if STREAM
+    void await(const uint8_t &line) {
+        for (int waited = 0; !line; tick()) {
+            if (++waited > 3'000'000) std::exit(EXIT_FAILURE);
+        }
+    }
+
+    void send(uint32_t word, uint8_t keep, bool last) {
+        core_.s_axis_tdata = word;
+        core_.s_axis_tkeep = keep;
+        core_.s_axis_tlast = last;
+        core_.s_axis_tvalid = 1;
+        await(core_.s_axis_tready);
+        tick();
+        core_.s_axis_tdata = core_.s_axis_tvalid = 0;
+    }
+
+    uint32_t take() {
+        await(core_.m_axis_tvalid);
+        const uint32_t word = core_.m_axis_tdata;
+        core_.m_axis_tready = 1;
+        tick();
+        core_.m_axis_tready = 0;
+        return word;
+    }
+#else
     uint32_t access(uint16_t address, int select, uint32_t word) {
         core_.wb_adr_i = address;
         core_.wb_we_i = select >= 0;
@@ -162,6 +206,7 @@ class OpenCore {
         core_.wb_dat_i = 0;  // a few flip-flops follow these lines in every cycle
         return read;
     }
+#endif
 
     Voctacurve core_;
     std::map<std::string, const VerilatedVar *> variables_;

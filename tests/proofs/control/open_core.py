@@ -57,7 +57,8 @@ def _program(build: CheckedBuild) -> Path:
         lambda folder: (folder / source.name).write_text(_expose_state(source.read_text())),
         f"Exposing the state of {build}",
     )
-    options = f"-DOWN_CLOCK={build.core.core_clock:d} -DWITH_HASH={build.core.with_hash:d}"
+    options = f"-DOWN_CLOCK={build.core.core_clock:d} -DWITH_HASH={build.core.has_signer:d}"
+    options += f" -DSTREAM={build.core.is_stream:d}"
     flags = ["-CFLAGS", options, "-Wno-SYMRSVDWORD", *_QUICK_TO_COMPILE]  # a RAM is called `public`
     sources = [folder / source.name, _HARNESS]
     return verilate(f"open-{build}", "octacurve", sources, flags, optimisation="-O1")
