@@ -43,9 +43,12 @@ class SharedDivsteps(wiring.Component):
         m = Module()
         machine, loans = self._machine, self.loans
         length = machine.drain_cycles + machine.inverse_write + 2 * machine.element.words
-        turn, asking = Signal(len(loans), init=1), Signal(len(loans))
-        idle, elapsed = Signal(init=1), Signal(range(length + 2))
-        begins, ends = Signal(), Signal()
+        turn = Signal(len(loans), init=1)
+        asking = Signal(len(loans))
+        idle = Signal(init=1)
+        elapsed = Signal(range(length + 2))
+        begins = Signal()
+        ends = Signal()
         m.d.sync += [
             asking.eq(Cat(loan.asks for loan in loans)),
             elapsed.eq(Mux(idle, 0, elapsed + 1)),

@@ -113,7 +113,8 @@ class Digester(wiring.Component):
     @staticmethod
     def _send(m: Module, piece: Any) -> tuple[Signal, Signal]:
         """Passes on the bytes of the piece's word that are `left`: all at once, or one by one."""
-        left, sending = Signal(WORD_BYTES), Signal()
+        left = Signal(WORD_BYTES)
+        sending = Signal()
         shift = [piece.word.eq(piece.word >> 8), left.eq(Mux(piece.single, left >> 1, 0))]
         m.d.sync += piece.start.eq(0)
         with m.If(sending):

@@ -36,7 +36,8 @@ class Intake(wiring.Component):
         m.submodules.scanner = scanner = Scanner(self._build)
         m.submodules.parser = parser = Parser(self._build)
         last = self._take(m, parser)
-        may_use, may_end = Signal(init=1), Signal(init=1)
+        may_use = Signal(init=1)
+        may_end = Signal(init=1)
 
         with m.FSM() as step:
             with m.State("seeking"), m.If(scanner.found & ~load.ends):
@@ -91,7 +92,8 @@ class Intake(wiring.Component):
     def _hash(self, m: Module, parser: Parser, ending: Value) -> Value:
         """Return whether the word may be used, and whether the packet may end."""
         m.submodules.digester = digester = Digester()
-        due, hashing = Signal(), Signal()  # the packet needs the digester; and has it
+        due = Signal()  # the packet needs the digester
+        hashing = Signal()  # and has it
         m.d.comb += [
             digester.begins.eq(due & digester.idle & ~hashing),
             digester.options.eq(parser.command),

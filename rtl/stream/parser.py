@@ -58,7 +58,8 @@ class Parser(wiring.Component):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         build, word, asked = self._build, self.word, CommandWord(self.word)
-        part, counts = Signal(Part), Signal()
+        part = Signal(Part)
+        counts = Signal()
         nth = Signal(range(max(len(job.operands) for job in build.jobs) + 1))  # operand
         index = Signal(range(build.operand_stride))  # its word
         left = Signal.like(asked.context_size)  # bytes of the context, less one

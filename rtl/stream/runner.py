@@ -36,7 +36,8 @@ class Runner(wiring.Component):
             wiring.connect(m, worker.loan, wiring.flipped(self.loan))
         load, fetch, command = self.load, self.fetch, worker.command
         outcome = Signal.like(fetch.reply.outcome)
-        spoilt, overdue = Signal(), Signal()  # a fault has met the operands; a tick has passed
+        spoilt = Signal()  # a fault has met the operands
+        overdue = Signal()  # a tick has passed
         m.d.sync += [
             overdue.eq(command.busy & (overdue ^ self.tick)),
             command.start.eq(0),

@@ -28,7 +28,8 @@ class Scanner(wiring.Component):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         rest = ROUND_TRIP + 3  # until `ready` shows what has been done
-        pause, is_ready = Signal(range(rest + 1), init=rest), Signal()
+        pause = Signal(range(rest + 1), init=rest)
+        is_ready = Signal()
         onward = self.engine.eq(Mux(self.engine == self._engines - 1, 0, self.engine + 1))
         m.d.sync += is_ready.eq(self.ready.bit_select(self.engine, 1))
         with m.If(self.served):
