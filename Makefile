@@ -49,10 +49,10 @@ docs: setup
 	$(BIN)/python -m scripts.drawings
 
 bench: setup .venv/.has-bench .venv/.has-ecp5 .venv/.has-ice40
-	$(BIN)/python -m scripts --anew cores calls software
+	$(BIN)/python -m scripts --anew cores throughput calls software
 
 figures: setup .venv/.has-bench .venv/.has-ice40
-	$(BIN)/python -m scripts --effort 0 cores calls software
+	$(BIN)/python -m scripts --effort 0 cores throughput calls software
 
 prove: .venv/.has-test
 	$(BIN)/pytest -m "" tests/proofs

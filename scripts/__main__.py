@@ -14,11 +14,21 @@ from octacurve.tools.toolsets import ONLY_PINNED
 
 from .report.study import Study
 
-_STUDIES = ("cores", "calls", "software", "curves", "leakage", "faults", "mutants", "fuzz")
+_STUDIES = (
+    "cores",
+    "throughput",
+    "calls",
+    "software",
+    "curves",
+    "leakage",
+    "faults",
+    "mutants",
+    "fuzz",
+)
 
 
 def _arguments() -> argparse.Namespace:
-    summaries = (f"  {name:9} {import_module(f'scripts.{name}').__doc__}" for name in _STUDIES)
+    summaries = (f"  {name:10} {import_module(f'scripts.{name}').__doc__}" for name in _STUDIES)
     parser = argparse.ArgumentParser(
         "python -m scripts",
         description=__doc__,

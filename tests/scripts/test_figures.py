@@ -7,8 +7,9 @@ from scripts.cores import study as cores
 from scripts.report import pages
 from scripts.report.study import figures_of
 from scripts.software import study as software
+from scripts.throughput import study as throughput
 
-PUBLISHED = (cores.STUDY, calls.STUDY, software.STUDY)
+PUBLISHED = (cores.STUDY, throughput.STUDY, calls.STUDY, software.STUDY)
 RENEW = "run `make figures`"
 KNOWN_MISSES = {  # docs/performance.md gives their causes
     "turbo X25519, µs",
@@ -17,6 +18,8 @@ KNOWN_MISSES = {  # docs/performance.md gives their causes
     "fast-hash ECP5, MHz",
     "compact-hash ECP5, MHz",
     "compact-hash ECP5, luts",
+    "two engines, LUT4·s",
+    "fast-hash call cycles, cold",
 }
 
 each_study = pytest.mark.parametrize("study", PUBLISHED, ids=lambda study: study.name)

@@ -144,7 +144,7 @@ def test_svd_has_the_reset_values(built):
 def test_the_family_follows_the_platform(tmp_path, platform, options, family):
     soc = stock_soc(platform(), cpu_type=None, cpu_variant=None)
     add_octacurve(soc, **options)
-    with patch("octacurve.soc.peripheral.generate_verilog", return_value="") as generate:
+    with patch("octacurve.soc.files.generate_verilog", return_value="") as generate:
         build(soc, tmp_path)
     assert generate.call_args.args[0].family == family
 
@@ -161,7 +161,7 @@ def test_the_toolchain_gets_the_constraints_of_the_crossing(tmp_path, platform, 
     soc = stock_soc(platform(), cpu_type=None, cpu_variant=None)
     soc.cd_quick = ClockDomain()
     add_octacurve(soc, clock_domain="quick")
-    with patch("octacurve.soc.peripheral.generate_verilog", return_value=""):
+    with patch("octacurve.soc.files.generate_verilog", return_value=""):
         build(soc, tmp_path)
     lines = (tmp_path / "gateware" / file).read_text().splitlines()
     assert set(crossing_constraints("40.000", vivado=vivados)) <= set(lines)
@@ -180,7 +180,7 @@ def test_a_core_that_was_edited_is_kept(tmp_path):
     def build_with(verilog):
         soc = stock_soc(cpu_type=None, cpu_variant=None)
         add_octacurve(soc)
-        with patch("octacurve.soc.peripheral.generate_verilog", return_value=verilog):
+        with patch("octacurve.soc.files.generate_verilog", return_value=verilog):
             build(soc, tmp_path)
 
     core = tmp_path / "gateware/octacurve_core.v"

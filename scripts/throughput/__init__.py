@@ -1,0 +1,1 @@
+"""Jobs a second of many engines behind the stream port."""
