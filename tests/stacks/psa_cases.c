@@ -93,7 +93,7 @@ static void slots(void)
     octa_device *device = octa_adaptor_device();
     CHECK(octacurve_opaque_get_builtin_key(0, &attributes, key, 40, &size) ==
           PSA_ERROR_DOES_NOT_EXIST);
-    CHECK(octacurve_opaque_get_builtin_key(1, &attributes, NULL, 0, &size) ==
+    CHECK(octacurve_opaque_get_builtin_key(1, &attributes, NULL, 0, NULL) ==
           PSA_ERROR_BUFFER_TOO_SMALL);
     CHECK(psa_get_key_type(&attributes) == PAIR(TWISTED_EDWARDS));
     CHECK(octacurve_opaque_get_builtin_key(1, &attributes, key, 40, &key_size) == 0);

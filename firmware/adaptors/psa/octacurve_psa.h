@@ -107,9 +107,8 @@ psa_status_t octacurve_opaque_key_agreement(const psa_key_attributes_t *attribut
                                             psa_algorithm_t alg, const uint8_t *peer,
                                             size_t peer_length, uint8_t *secret,
                                             size_t secret_size, size_t *secret_length);
-psa_status_t octacurve_opaque_get_builtin_key(uint64_t slot,
-                                              psa_key_attributes_t *attributes, uint8_t *key,
-                                              size_t key_size, size_t *key_length);
+psa_status_t octacurve_opaque_get_builtin_key(uint64_t slot, psa_key_attributes_t *attributes,
+                                              uint8_t *key, size_t key_size, size_t *key_length);
 psa_status_t octacurve_opaque_destroy_key(const psa_key_attributes_t *attributes,
                                           const uint8_t *key, size_t key_size);
 

@@ -113,10 +113,9 @@ static void describe(psa_key_attributes_t *attributes, bool signs)
     psa_set_key_algorithm(attributes, signs ? PSA_ALG_PURE_EDDSA : PSA_ALG_ECDH);
 }
 
-/* The stack first asks with no room, for the attributes alone. */
-psa_status_t octacurve_opaque_get_builtin_key(uint64_t slot,
-                                              psa_key_attributes_t *attributes, uint8_t *key,
-                                              size_t key_size, size_t *key_length)
+/* Mbed TLS first asks for the attributes alone, with no room and a null `key_length`. */
+psa_status_t octacurve_opaque_get_builtin_key(uint64_t slot, psa_key_attributes_t *attributes,
+                                              uint8_t *key, size_t key_size, size_t *key_length)
 {
     octa_device *device = octa_adaptor_device();
     const unsigned index = slot < UINT8_MAX ? (unsigned)slot : UINT8_MAX;
@@ -137,7 +136,7 @@ psa_status_t octacurve_opaque_get_builtin_key(uint64_t slot,
                                           : octa_x25519_open_key(device, &opened.exchange, index));
         status = status == PSA_SUCCESS ? write_context(key, index, &opened, signs) : status;
     }
-    return octa_psa_deliver(status, key_length, CONTEXT_SIZE);
+    return key_length != NULL ? octa_psa_deliver(status, key_length, CONTEXT_SIZE) : status;
 }
 
 /* It fails unless the slot still has the key. */
