@@ -31,6 +31,8 @@ def flags_for(source: Path) -> list[str]:
     if source.is_relative_to(EXAMPLES / "litex"):
         # The host's headers stand in for picolibc's, which only a LiteX build configures.
         folders = ("software/include", "software", "cores/cpu/vexriscv")
+        if source.stem == "stream":  # only its own SoC declares the DMA cores' registers
+            hosted.append("-Wno-implicit-function-declaration")
         return [*hosted, "-std=gnu99", *(f"-isystem{LITEX / folder}" for folder in folders)]
     if source.parent.name == "rust":  # build.rs gives the real sizes
         return [*hosted, *(f"-DWORDS_{name}=999" for name in RUST_STRUCTS)]
@@ -73,7 +75,7 @@ def main() -> None:
         includes = [f"-I{each}" for each in (*INCLUDE_DIRS, APPS, ADAPTORS)]
 
         def has_faults(source: Path) -> bool:
-            flags = [*flags_for(source), *WARNINGS, *includes, "-isystem", folder]
+            flags = [*WARNINGS, *flags_for(source), *includes, "-isystem", folder]
             command = [str(clang_tidy), "--quiet", str(source), "--", *flags]
             return subprocess.run(command, check=False).returncode != 0
 

@@ -73,5 +73,6 @@ int main(int count, char **arguments)
     const int flags = O_RDONLY | O_CLOEXEC;
     const int app = load(&device, open(arguments[1], flags), open(arguments[2], flags));
     printf("boot: the image is genuine\n");
-    require(fflush(stdout) == 0 && fexecve(app, arguments, environ) == 0, "it does not start");
+    char *command[] = {"app", NULL};
+    require(fflush(stdout) == 0 && fexecve(app, command, environ) == 0, "it does not start");
 }

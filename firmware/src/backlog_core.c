@@ -36,8 +36,9 @@ OCTA_NOINLINE bool octa_core_append_words(const octa_config *core, octa_backlog 
         ((uintptr_t)words | used | size) % WORD != 0) {
         return false;
     }
-    const octa_any_word *from = words, *end = from + size / WORD;
-    uint32_t *to = backlog->words + used / WORD;
+    const size_t new_words = size / WORD, old_words = used / WORD;
+    const octa_any_word *from = words, *end = from + new_words;
+    uint32_t *to = backlog->words + old_words;
     if (used < BATCH) {
         const size_t count = (size < BATCH - used ? size : BATCH - used) / WORD;
         if (*mapped(core, OCTA_REG_MESSAGE_ROOM) <= count) {

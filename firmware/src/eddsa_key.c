@@ -150,6 +150,7 @@ octa_status octa_eddsa_public_key(octa_device *device, uint8_t *public_key, cons
 
 static bool is_neutral(const uint8_t *point, size_t size)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): another file refused null */
     uint32_t difference = point[0] ^ 1U;
     for (size_t i = 1; i < size; i++) {
         difference |= point[i];

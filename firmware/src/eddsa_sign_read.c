@@ -11,6 +11,7 @@ typedef struct reading {
 static void read_piece(const void *message, size_t offset, uint8_t *piece, size_t size)
 {
     const reading *source = message;
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): another file refused null */
     if (*source->failed || (size > 0 && !source->read(source->context, offset, piece, size))) {
         *source->failed = true;
         octa_wipe(piece, size);
@@ -91,6 +92,7 @@ octa_status octa_eddsa_sign_read(octa_device *device, uint8_t *signature, const 
         {{key, info->signing_key_size}, {given.context, given.context_size}, {key, 0}}};
     status = failed ? OCTA_READ_FAILED : status;
     if (status == OCTA_OK) {
+        /* NOLINTNEXTLINE(clang-analyzer-unix.cstring.NullArg): another file refused null */
         memcpy(signature, made, buffers.output_size);
     }
     octa_wipe(made, sizeof made);

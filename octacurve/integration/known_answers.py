@@ -107,7 +107,8 @@ class KnownPacket(NamedTuple):
 
 def known_packets(build: Build) -> list[KnownPacket]:
     """The first needs no engine's time."""
-    size, known = 4 * build.operand_words, []
+    size = 4 * build.operand_words
+    known: list[KnownPacket] = []
 
     def add(title: str, job: Job, operands: list[bytes], outcome: Code, result: int) -> None:
         if job in build.jobs:

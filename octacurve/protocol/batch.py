@@ -65,7 +65,7 @@ class _Watched(io.RawIOBase):
     """Calls `on_pause` before it waits long for its source."""
 
     def __init__(self, source: io.BufferedReader, on_pause: Callable[[], None]) -> None:
-        self._source, self._on_pause = source.raw, on_pause
+        self._source, self._on_pause = source, on_pause
 
     def readable(self) -> bool:
         return True
@@ -73,7 +73,7 @@ class _Watched(io.RawIOBase):
     def readinto(self, buffer: Any) -> int | None:
         if not select.select([self._source], [], [], _PAUSE_SECONDS)[0]:
             self._on_pause()
-        return self._source.readinto(buffer)
+        return self._source.raw.readinto(buffer)
 
 
 def run_batch(source: io.BufferedReader, output: TextIO, target: Pipeline) -> int:
@@ -119,7 +119,7 @@ def _fields(answer: Answer) -> dict[str, object]:
     return fields | {"cycles": answer.cycles} | finish
 
 
-def _lines(source: io.BufferedReader, longest: int) -> Iterator[str | None]:
+def _lines(source: "io.BufferedReader[_Watched]", longest: int) -> Iterator[str | None]:
     """Yield each line without its ending, or None for one too long to hold in memory."""
     with io.TextIOWrapper(source, json.detect_encoding(source.peek(4)), errors="replace") as text:
         while line := text.readline(longest):

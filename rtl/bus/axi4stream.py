@@ -11,7 +11,7 @@ _FORWARD = {"data": WORD_BITS, "keep": WORD_BITS // 8, "last": 1, "valid": 1}
 
 
 def stream_ports() -> dict[str, Member]:
-    members = {}
+    members: dict[str, Member] = {}
     for side, forward, back in (("s", In, Out), ("m", Out, In)):
         members |= {f"{side}_axis_t{name}": forward(width) for name, width in _FORWARD.items()}
         members[f"{side}_axis_tready"] = back(1)

@@ -20,7 +20,7 @@ static uint32_t order(const char *verb, uint32_t offset, const uint32_t *word, b
     const int size = word != NULL
                          ? snprintf(line, sizeof line, "%s %lu %lu\n", verb, address, *word + 0UL)
                          : snprintf(line, sizeof line, "%s %lu\n", verb, address);
-    const bool is_sent = send(link, line, (size_t)size, MSG_NOSIGNAL) == size;
+    const bool is_sent = link >= 0 && send(link, line, (size_t)size, MSG_NOSIGNAL) == size;
     const ssize_t got = is_sent && is_answered ? recv(link, line, sizeof line - 1, 0) : 0;
     line[got > 0 ? got : 0] = '\0';
     return (uint32_t)strtoul(line, NULL, 10);

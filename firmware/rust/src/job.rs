@@ -15,8 +15,10 @@ pub struct Job {
 impl Job {
     /// An idle job.
     pub const fn new() -> Self {
-        let (raw, output) = (Opaque::new(), Opaque::new());
-        Self { raw, output }
+        Self {
+            raw: Opaque::new(),
+            output: Opaque::new(),
+        }
     }
 
     /// `start` gets the job and its output. The caller ties `'a` to all that it lends the call.

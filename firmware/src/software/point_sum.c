@@ -37,6 +37,7 @@ octa_status octa_ed25519_add(octa_device *device, uint8_t sum[SIZE], const uint8
         status = OCTA_FAULT;
     }
     if (status == OCTA_OK) {
+        /* NOLINTNEXTLINE(clang-analyzer-unix.cstring.NullArg): another file refused null */
         memcpy(sum, made[0], SIZE);
     }
     octa_wipe(made, sizeof made);
