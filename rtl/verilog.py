@@ -120,7 +120,7 @@ def to_verilog(
 
 
 def _without_initial_values(text: str) -> str:
-    """Yosys's bit that wakes each `always @*` goes too, so one that reads nothing becomes a wire."""
+    """The bit that wakes each `always @*` goes too, so one that reads nothing becomes a wire."""
     text = re.sub(r"(?m)^.*\\\$auto\$verilog_backend.*\n", "", text)
     modules = text.split("endmodule")
     for index, module in enumerate(modules):
