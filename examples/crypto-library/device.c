@@ -10,7 +10,8 @@ static octa_status set_up(octa_device *device)
 #endif
 }
 
-/* With threads, set the device up before they start, and give it `lock` and `unlock`. */
+/* With threads, set the device up before they start, and give it `lock`, `try_lock` and `unlock`.
+ */
 octa_device *octa_adaptor_device(void)
 {
     static octa_device device;

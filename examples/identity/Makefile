@@ -1,5 +1,7 @@
 CFLAGS ?= -O1 -Wall -Wextra
-WOLFSSL ?= -lwolfssl
+WOLFSSL ?= -l:libwolfssl.a
+# Without these, wolfSSL 5.5.4 keeps the handshake's X25519 to itself.
+TO_CORE = -DOCTA_WOLFSSL_ID=1 -Wl,--wrap=wc_curve25519_init_ex
 
 .PHONY: life
 .DELETE_ON_ERROR:
@@ -27,7 +29,7 @@ build/boot: boot.c build/library.o build/vendor.pem
 	$(COMPILE) -DVENDOR_KEY="$$key" boot.c build/library.o -o $@
 
 build/app: app.c build/library.o $(OCTACURVE_WOLFSSL_SOURCES)
-	$(COMPILE) $(OCTACURVE_WOLFSSL_INCLUDES) $^ $(WOLFSSL) -lm -o $@
+	$(COMPILE) $(OCTACURVE_WOLFSSL_INCLUDES) $(TO_CORE) $^ $(WOLFSSL) -lm -o $@
 
 # The factory
 build/app.sig: build/app build/vendor.pem

@@ -11,7 +11,7 @@
 #include "octacurve_simulator.h"
 #include "octacurve_wolfssl.h"
 
-enum { IDENTITY_SLOT = 0, DEVICE_ID = 1 };
+enum { IDENTITY_SLOT = 0, DEVICE_ID = OCTA_WOLFSSL_ID };
 
 static void require(bool succeeded, const char *step)
 {
@@ -51,9 +51,22 @@ static void greet(WOLFSSL_CTX *tls)
             "shake hands");
     require(wolfSSL_write(session, "olleh\n", 6) == 6 && wolfSSL_read(session, answer, 15) > 0,
             "talk");
-    printf("app: over %s, the cloud says %s", wolfSSL_get_version(session), answer);
+    printf("\napp: over %s, the cloud says %s", wolfSSL_get_version(session), answer);
     wolfSSL_shutdown(session);
     wolfSSL_free(session);
+}
+
+/* The adaptor's callback would do. This one also says what the core has done. */
+static int narrate(int id, wc_CryptoInfo *info, void *adaptor)
+{
+    const int error = octa_wolfssl_callback(id, info, adaptor);
+    const int type = error == 0 && info->algo_type == WC_ALGO_TYPE_PK ? info->pk.type : 0;
+    printf("%s", type == WC_PK_TYPE_CURVE25519_KEYGEN ? " keygen"
+                 : type == WC_PK_TYPE_CURVE25519      ? " exchange"
+                 : type == WC_PK_TYPE_ED25519_VERIFY  ? " verify"
+                 : type == WC_PK_TYPE_ED25519_SIGN    ? " sign"
+                                                      : "");
+    return error;
 }
 
 int main(void)
@@ -71,8 +84,9 @@ int main(void)
 
     octa_wolfssl adaptor = {&device, &identity, 1};
     require(wolfSSL_Init() == 1 &&
-                wc_CryptoCb_RegisterDevice(DEVICE_ID, octa_wolfssl_callback, &adaptor) == 0,
+                wc_CryptoCb_RegisterDevice(DEVICE_ID, narrate, &adaptor) == 0,
             "register the core");
+    printf("app: on the core:");
     WOLFSSL_CTX *tls = as_client(public_key);
     greet(tls);
     wolfSSL_CTX_free(tls);

@@ -1,6 +1,12 @@
 /* Takes the place of five of libsodium's objects: scalarmult_curve25519, and for Ed25519 keypair,
  * sign, open and sign_ed25519. It has every symbol that others need of those, so a static libsodium
  * leaves them out, and a shared one calls these. */
+#include "octacurve_adaptor.h"
+
+#ifdef __GNUC__
+#pragma GCC visibility push(default) /* or -fvisibility=hidden would leave a shared one its own */
+#endif
+
 #include "octacurve_sodium.h"
 
 #define KEY_SIZE 32U
@@ -183,9 +189,11 @@ int crypto_sign_ed25519_open(byte *message, length *size, const byte *signed_mes
     }
     const byte *body = signed_message + crypto_sign_BYTES;
     const size_t body_size = (size_t)signed_size - crypto_sign_BYTES;
-    if (crypto_sign_ed25519_verify_detached(signed_message, body, body_size, public_key) != 0) {
-        octa_wipe(message, body_size); /* even in place, as libsodium does */
-        return -1;
+    const octa_status status = octa_ed25519_verify(octa_adaptor_device(), signed_message,
+                                                   public_key, body, body_size, NULL);
+    if (status != OCTA_OK) { /* a forgery is wiped even in place, as libsodium does */
+        const size_t kept = status == OCTA_BAD_SIGNATURE ? 0 : (size_t)signed_size;
+        return discard(message, body_size, NULL, 0, signed_message, kept);
     }
     if (message != NULL) {
         move(message, body, body_size);

@@ -8,7 +8,7 @@ from octacurve.spec import regmap
 from octacurve.spec.build import Build
 from octacurve.spec.commands import NAMES_FOR_25519
 from octacurve.spec.curves import CURVE448, CURVE25519, MOTE_CURVES, EdwardsCurve
-from octacurve.spec.packets import COMMAND_FIELDS, JOB_OUTCOMES, Job, Malformed
+from octacurve.spec.packets import COMMAND_FIELDS, OUTCOME_MEANINGS, Job
 from octacurve.spec.sha512 import INITIAL_CHAIN, ROUND_CONSTANTS, SHA384_INITIAL_CHAIN
 
 from .assembly import assembly_macros
@@ -97,8 +97,8 @@ def _packets() -> Iterator[str]:
         yield define(f"packet_{field.name}_shift", f"{field.offset}U /* {field.description} */")
     for job in Job:
         yield define(f"job_{job.name}", f"{job.value}U /* {job.description} */")
-    for outcome in (*JOB_OUTCOMES, *Malformed):
-        yield define(f"answer_{outcome.name}", f"{outcome.value}U /* {outcome.description} */")
+    for outcome, meaning in OUTCOME_MEANINGS.items():
+        yield define(f"answer_{outcome.name}", f"{outcome.value}U /* {meaning} */")
     yield define("answer_verdict_valid", f"{regmap.VERDICT_VALID:#010x}U")
 
 

@@ -6,15 +6,13 @@ from pathlib import Path
 from octacurve.integration.design import Design
 from octacurve.integration.folder import design_files
 from octacurve.integration.shared import write_generated
-from octacurve.spec.build import (
-    BUSES,
-    FAMILIES,
-    STREAM_BUS,
-)
+from octacurve.spec.build import BUSES, FAMILIES, STREAM_BUS, BuildError
 from octacurve.spec.regmap import MAP_BYTES
 from octacurve.tools.cache import progress
 
 from .arguments import Parser, chosen_build
+
+_BASE = 0x40000000
 
 
 def add_command(parser: Parser) -> None:
@@ -40,9 +38,8 @@ def add_command(parser: Parser) -> None:
     command.add_argument(
         "--base-address",
         type=_base_address,
-        default="0x40000000",
         metavar="ADDRESS",
-        help="where the SVD file and the device tree put the registers (default: %(default)s)",
+        help=f"where the SVD file and the device tree put the registers (default: {_BASE:#x})",
     )
     command.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to"
@@ -69,8 +66,10 @@ def _generate(options: argparse.Namespace) -> int:
         core_clock=options.core_clock,
         engines=1 if options.engines is None else options.engines,
     )
-    design = Design(build, options.name)
-    folder = options.output
-    write_generated(folder, design, design_files(design, options.base_address), force=options.force)
+    if build.bus == STREAM_BUS and options.base_address is not None:
+        raise BuildError(f"{STREAM_BUS} has no addresses: drop --base-address")
+    base = _BASE if options.base_address is None else options.base_address
+    design, folder = Design(build, options.name), options.output
+    write_generated(folder, design, design_files(design, base), force=options.force)
     progress(f"Wrote {folder / design.name}.v; {design.name}.md beside it describes the rest")
     return 0

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from octacurve.spec.build import Build
-from octacurve.spec.packets import COMMAND_FIELDS, JOB_OUTCOMES, Job, Malformed
-from octacurve.spec.regmap import VERDICT_VALID, Feature, Outcome
+from octacurve.spec.packets import COMMAND_FIELDS, OUTCOME_MEANINGS, Job
+from octacurve.spec.regmap import VERDICT_VALID, Feature
 from octacurve.tools.markdown import table
 
 _LAYOUT = """\
@@ -28,8 +28,6 @@ _MESSAGE = """\
 `VERIFY_MESSAGE` alone has options. Its context comes first, padded to whole words. Its message \
 ends the packet, and `tkeep` says which bytes of each word count."""
 
-_FAULT = "The engine found a fault in its own work, or hung. It serves the next job as usual."
-
 
 def packet_section(builds: Iterable[Build], heading: str) -> str:
     builds = list(builds)
@@ -48,10 +46,7 @@ def packet_section(builds: Iterable[Build], heading: str) -> str:
     )
     outcomes = table(
         ("Outcome", "Name", "Meaning"),
-        (
-            (each.value, f"`{each.name}`", _FAULT if each is Outcome.FAULT else each.description)
-            for each in (*JOB_OUTCOMES, *Malformed)
-        ),
+        ((each.value, f"`{each.name}`", meaning) for each, meaning in OUTCOME_MEANINGS.items()),
         text=True,
     )
     blocks = [heading, _LAYOUT.format(size=size), commands]

@@ -84,7 +84,8 @@ class Job(Code):
     )
     VERIFY = _Row(
         4,
-        "The verdict, given the challenge mod L.",
+        "The verdict. The challenge is the hash of R, the key and the message, as in RFC 8032,"
+        " which you have reduced mod L.",
         Command.VERIFY,
         Subset.VERIFY,
         (*_CLAIM, Operand("challenge", SCALAR)),
@@ -115,3 +116,8 @@ class Malformed(Code):
 
 
 JOB_OUTCOMES = Outcome.OK, Outcome.ZERO_RESULT, Outcome.BAD_SIGNATURE, Outcome.FAULT
+
+
+OUTCOME_MEANINGS = {each: each.description for each in (*JOB_OUTCOMES, *Malformed)} | {
+    Outcome.FAULT: "The engine found a fault in its own work, or hung. It serves the next job."
+}

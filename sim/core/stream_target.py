@@ -13,6 +13,7 @@ from octacurve.protocol.requests import (
     Answer,
     Exchange,
     ExchangePublic,
+    MultiplyBase,
     Public,
     Request,
     Verify,
@@ -91,6 +92,8 @@ def packet_for(request: Request, build: Build, tag: int) -> bytes:
         case Public(seed):
             eddsa = EDWARDS[request.curve.name]
             scalar = eddsa.to_bytes(eddsa.expand_seed(seed)[0])
+            return request_packet(build, tag, Job.BASE_MULTIPLY, scalar)
+        case MultiplyBase(scalar):
             return request_packet(build, tag, Job.BASE_MULTIPLY, scalar)
         case Verify():
             return _claim_packet(request, build, tag)

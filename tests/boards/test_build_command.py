@@ -9,11 +9,13 @@ import pytest
 from mishaps import NOT_REACHED, run_with_mishap
 
 from octacurve.boards import bitstream
+from octacurve.boards.advice import what_would_fit
 from octacurve.boards.clocks import choose_clock
 from octacurve.cli.main import run_command
 from octacurve.fpga import ecp5, nextpnr
 from octacurve.soc import zynq
 from octacurve.soc.ecp5 import CORE_CLOCKS_MHZ
+from octacurve.spec.build import Build
 
 
 @pytest.fixture
@@ -193,3 +195,9 @@ def test_a_real_bitstream_meets_timing(run, tmp_path, board, chip):
     assert f"Part: LFE5U-{chip}-6CABGA381".encode() in content[:100]
     assert len(content) > 100_000
     assert "The crossing between the clocks takes" in message
+
+
+def test_a_mote_curve_is_never_sent_to_a_profile_that_lacks_it():
+    mote = Build.named("compact", "mote159")
+    assert what_would_fit(mote, "tiny").startswith("--profile tiny and --curve 25519")
+    assert "tiny" not in what_would_fit(mote, "fast")

@@ -126,7 +126,9 @@ def line(op, **fields):
 def test_batch_keeps_the_engines_full_and_the_answers_in_order():
     exchange = line("x25519", scalar=SEED, u=PUBLIC)
     lines = [exchange, line("ed25519_sign", seed=SEED, message=b""), "?\n"]
-    lines += [line("ed25519_public", seed=SEED)] * 2 + [exchange] * 3
+    scalar = ref.EDWARDS["25519"].expand_seed(SEED)[0].to_bytes(32, "little")
+    lines += [line("ed25519_public", seed=SEED), line("ed25519_base", scalar=scalar)]
+    lines += [exchange] * 3
     done = subprocess.run(
         COMMAND, input="".join(lines), capture_output=True, text=True, check=False
     )
@@ -164,6 +166,7 @@ def test_batch_holds_no_more_for_a_long_input(tmp_path):
         ("generate -o . --engines 2", "need the bus axi4-stream"),
         ("generate -o . --bus axi4-stream --engines 65", "1 to 64 engines"),
         ("generate -o . --bus axi4-stream --core-clock", "one clock"),
+        ("generate -o . --bus axi4-stream --base-address 0", "no addresses"),
         ("generate -o . --bus axi4-stream --hash --commands exchange", "hashes nothing"),
     ],
 )

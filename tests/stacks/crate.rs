@@ -1,15 +1,18 @@
 //! The crate on the simulated core, with the vectors of RFC 8032 and RFC 7748.
 
 use std::cell::Cell;
+use std::env;
+use std::fs::File;
+use std::hint::black_box;
 use std::io::{BufRead, BufReader, Write};
-use std::mem::{MaybeUninit, size_of};
+use std::mem::MaybeUninit;
 use std::os::fd::FromRawFd;
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::sync::{LazyLock, Mutex, MutexGuard};
-use std::{env, slice};
 
 use octacurve::signature::{Keypair, Signer, Verifier};
-use octacurve::{Bus, Device, Error, ExchangeKey, Job, Scheme, SigningKey, VerifyingKey};
+use octacurve::{Bus, Device, Error, ExchangeKey, Job, Room, Scheme, SigningKey, VerifyingKey};
 
 const SEED: &str = "4ccd089b28ff96da9db6c346ec114e0f5b8a319f35aba624da8cf6ed4fb8a6fb";
 const PUBLIC: &str = "3d4017c3e843895a92b70aa74d1b7ebc9c982ccf2ec4968cc0cd55f12af4660c";
@@ -61,7 +64,8 @@ impl Bus for Core {
 fn the_traits_sign_and_verify() {
     let core = Core::take();
     let device = Device::on_bus(&core).unwrap();
-    let key = SigningKey::new(&device, &bytes(SEED)).unwrap();
+    let mut room = Room::new();
+    let key = SigningKey::new(&device, &mut room, &bytes(SEED)).unwrap();
     let (public, signature) = (key.verifying_key(), key.sign(b"\x72"));
     assert_eq!(public.as_bytes(), &bytes(PUBLIC));
     assert_eq!(signature.r_bytes(), &bytes(R));
@@ -82,7 +86,8 @@ fn the_traits_sign_and_verify() {
 fn a_job_has_the_core_until_it_is_finished_or_dropped() {
     let core = Core::take();
     let device = Device::on_bus(&core).unwrap();
-    let key = ExchangeKey::new(&device, &bytes(ALICE)).unwrap();
+    let mut room = Room::new();
+    let key = ExchangeKey::new(&device, &mut room, &bytes(ALICE)).unwrap();
     let (mut job, peer) = (Job::new(), bytes(BOB));
     let running = key.start_exchange(&mut job, &peer).unwrap();
     assert!(running.is_busy());
@@ -90,37 +95,56 @@ fn a_job_has_the_core_until_it_is_finished_or_dropped() {
     drop(running);
     let running = key.start_exchange(&mut job, &peer).unwrap();
     assert_eq!(running.finish().unwrap().as_bytes(), &bytes(SHARED));
-    assert_eq!(key.exchange(&[0; 32]).err(), Some(Error::ZeroResult));
+    assert_eq!(
+        key.exchange(&mut Room::new(), &[0; 32]).err(),
+        Some(Error::ZeroResult)
+    );
 }
 
 #[test]
-fn a_dropped_key_is_wiped() {
-    let device = Device::software().unwrap();
-    let mut place = MaybeUninit::new(ExchangeKey::new(&device, &[0x48; 32]).unwrap());
-    let secret_bytes = |place: &MaybeUninit<ExchangeKey>| {
-        // SAFETY: a key has no padding, and its bytes stay in place when it is dropped.
-        let all: &[u8] =
-            unsafe { slice::from_raw_parts(place.as_ptr().cast(), size_of::<ExchangeKey>()) };
-        all.windows(8).any(|each| each == [0x48; 8])
-    };
-    assert!(secret_bytes(&place));
-    // SAFETY: it is initialised, and not used again.
-    unsafe { place.assume_init_drop() };
-    assert!(!secret_bytes(&place));
+fn a_dropped_secret_is_in_no_room_and_on_no_stack() {
+    /// Runs it so deep that reading the stack afterwards disturbs nothing.
+    #[inline(never)]
+    fn stack_after(call: &dyn Fn()) -> u64 {
+        let gap = [0_u8; 16384];
+        call();
+        black_box(&gap).as_ptr() as u64 - 32768
+    }
+    #[inline(never)]
+    fn exchange(secret: &[u8; 32], peer: &[u8; 32], forgets: bool) {
+        let device = Device::software().unwrap();
+        let [first, second] = &mut [const { MaybeUninit::new(Room::new()) }; 2];
+        // SAFETY: both are initialised. Since they are never dropped, they wipe nothing themselves.
+        let (first, second) = unsafe { (first.assume_init_mut(), second.assume_init_mut()) };
+        let key = black_box(ExchangeKey::new(&device, first, secret)).unwrap();
+        let shared = black_box(key.exchange(second, peer)).unwrap();
+        if forgets {
+            std::mem::forget((key, shared));
+        }
+    }
+    let (secret, peer, shared) = (bytes(ALICE), bytes(BOB), bytes(SHARED));
+    let (memory, mut stack) = (File::open("/proc/self/mem").unwrap(), vec![0; 32768]);
+    for forgets in [false, true] {
+        let at = stack_after(&|| exchange(&secret, &peer, forgets));
+        memory.read_exact_at(&mut stack, at).unwrap();
+        let is_left = |all: [u8; 32]| stack.windows(16).any(|each| each == &all[8..24]);
+        assert_eq!([is_left(secret), is_left(shared)], [forgets; 2]);
+    }
 }
 
 #[test]
 fn a_slot_keeps_its_key() {
     let core = Core::take();
     let device = Device::on_bus(&core).unwrap();
+    let mut room = Room::new();
     let slot = device.slot(2);
     assert_eq!(slot.lock(), Err(Error::BadSlot));
-    drop(slot.store_signing_key(&bytes(SEED)).unwrap());
+    drop(slot.store_signing_key(&mut room, &bytes(SEED)).unwrap());
     slot.pin().unwrap();
     assert_eq!(slot.erase(), Err(Error::BadSlot));
     let state = slot.state().unwrap();
     assert!(state.scheme == Some(Scheme::Ed25519) && state.locked && state.pinned);
-    let signature = slot.signing_key().unwrap().sign(b"\x72");
+    let signature = slot.signing_key(&mut room).unwrap().sign(b"\x72");
     assert_eq!(signature.r_bytes(), &bytes(R));
 }
 
@@ -133,8 +157,10 @@ fn protection_needs_its_source() {
     };
     let mut device = Device::software().unwrap();
     device.protect(&fill).unwrap();
-    let key = ExchangeKey::new(&device, &bytes(ALICE)).unwrap();
-    let shared = key.exchange(&bytes(BOB)).unwrap();
+    let mut room = Room::new();
+    let key = ExchangeKey::new(&device, &mut room, &bytes(ALICE)).unwrap();
+    let mut other = Room::new();
+    let shared = key.exchange(&mut other, &bytes(BOB)).unwrap();
     assert_eq!(shared.as_bytes(), &bytes(SHARED));
     is_sound.set(false);
     assert_eq!(key.public_key(), Err(Error::NoRandomness));

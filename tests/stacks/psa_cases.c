@@ -110,6 +110,12 @@ static void slots(void)
     CHECK(CALL(key_agreement, KEY, PSA_ALG_ECDH, peer, 32, OUT) == PSA_ERROR_DOES_NOT_EXIST);
     CHECK(octacurve_opaque_destroy_key(&attributes, KEY) == 0);
     CHECK(CALL(export_public_key, theirs, key_size, OUT) == 0);
+
+    const octa_config config = device->config;
+    octa_slot_state state;
+    CHECK(octa_init_accelerator(device, &config) == OCTA_OK);
+    CHECK(octacurve_opaque_destroy_key(&attributes, theirs, key_size) == 0);
+    CHECK(octa_inspect_slot(device, &state, theirs[0]) == 0 && state.content == OCTA_SLOT_EMPTY);
 }
 
 static void digests(psa_algorithm_t alg)

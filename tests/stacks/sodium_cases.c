@@ -73,7 +73,8 @@ static void failures(const char *ailment)
     afflict(ailment);
     CHECK(crypto_box_easy(out, message, 100, nonce, public_key, seed) == -1);
     CHECK(crypto_kx_keypair(peer, out) == -1 && crypto_sign_keypair(peer, out) == -1);
-    CHECK(crypto_sign_open(out, NULL, back, 164, public_key) == -1);
+    CHECK(crypto_sign_open(back + 64, NULL, back, 164, public_key) == -1);
+    SAME(back + 64, message, 100);
     CHECK(crypto_sign(out, NULL, message, 100, secret_key) == -1 && sodium_is_zero(out, 164));
 }
 

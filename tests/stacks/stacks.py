@@ -17,7 +17,7 @@ from octacurve.tools.toolsets import STACKS
 HERE, ADAPTORS = Path(__file__).parent, FIRMWARE / "adaptors"
 WITH_HASH = Build.named("fast", with_hash=True)
 AILMENTS = ("dead", "busy", "hung", "faulty")
-_PACKAGES = ("libwolfssl-dev", "libsodium-dev", "libsodium23", "?name(^libwolfssl[0-9])")
+_PACKAGES = ("libwolfssl-dev", "libsodium-dev", "libsodium23")
 
 
 def system(name):

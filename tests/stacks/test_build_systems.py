@@ -70,4 +70,5 @@ def test_clang_tidy_passes_what_needs_a_stacks_headers():
     files = list(filter(needs_a_stack, sources()))
     assert len(files) > 4
     tidy = Path(sys.executable).with_name("clang-tidy")
-    run_program(tidy, "--quiet", *files, "--", "-std=gnu99", *WARNINGS, *includes())
+    flags = "-std=gnu99", "-DOCTA_WOLFSSL_ID=1", *WARNINGS, *includes()
+    run_program(tidy, "--quiet", *files, "--", *flags)

@@ -17,7 +17,7 @@ LIBRARIES = {
 
 @pytest.fixture(scope="module", params=LIBRARIES)
 def program(request, tmp_path_factory):
-    others = ADAPTORS / "octacurve_sodium.c", *LIBRARIES[request.param]()
+    others = "-fvisibility=hidden", ADAPTORS / "octacurve_sodium.c", *LIBRARIES[request.param]()
     return link(tmp_path_factory.mktemp("sodium"), "sodium_cases.c", *others)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 from example_folder import ExampleFolder
-from stacks import ADAPTORS, AILMENTS, beside_core, debian, debian_library, link, shared
+from stacks import ADAPTORS, AILMENTS, beside_core, debian, debian_library, link
 
 from octacurve.spec.build import PLAIN_BUILDS
 
@@ -28,8 +28,7 @@ def test_on_a_core_without_it(program, case):
 def test_the_identity_example_lives_its_life_and_refuses_a_changed_image(tmp_path):
     example = ExampleFolder("identity", tmp_path, ["openssl"])
     (commands,), (printed,) = example.readme_blocks("sh"), example.readme_blocks("text")
-    library = " ".join(map(str, shared(debian_library("libwolfssl.so"))))
-    found = f"CPATH={debian() / 'include'} WOLFSSL='{library}'"
+    found = f"CPATH={debian() / 'include'} LIBRARY_PATH={debian_library('libwolfssl.a').parent}"
     assert example.run(f"export {found}; {commands}").endswith(printed)
     log = (example.path / "build" / "cloud.log").read_text()
     assert log.count("Peer certificate: CN=device") == log.count("TLSv1.3") == 2

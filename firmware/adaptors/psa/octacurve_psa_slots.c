@@ -113,6 +113,12 @@ static void describe(psa_key_attributes_t *attributes, bool signs)
     psa_set_key_algorithm(attributes, signs ? PSA_ALG_PURE_EDDSA : PSA_ALG_ECDH);
 }
 
+static psa_status_t open_slot(octa_device *device, any_key *key, unsigned slot, bool signs)
+{
+    return octa_psa_status(device, signs ? octa_ed25519_open_key(device, &key->signing, slot)
+                                         : octa_x25519_open_key(device, &key->exchange, slot));
+}
+
 /* Mbed TLS first asks for the attributes alone, with no room and a null `key_length`. */
 psa_status_t octacurve_opaque_get_builtin_key(uint64_t slot, psa_key_attributes_t *attributes,
                                               uint8_t *key, size_t key_size, size_t *key_length)
@@ -131,9 +137,7 @@ psa_status_t octacurve_opaque_get_builtin_key(uint64_t slot, psa_key_attributes_
     status = octa_psa_room(status, key_size, CONTEXT_SIZE);
     if (status == PSA_SUCCESS) {
         any_key opened;
-        status =
-            octa_psa_status(device, signs ? octa_ed25519_open_key(device, &opened.signing, index)
-                                          : octa_x25519_open_key(device, &opened.exchange, index));
+        status = open_slot(device, &opened, index, signs);
         status = status == PSA_SUCCESS ? write_context(key, index, &opened, signs) : status;
     }
     return key_length != NULL ? octa_psa_deliver(status, key_length, CONTEXT_SIZE) : status;
@@ -167,14 +171,17 @@ psa_status_t octacurve_opaque_export_public_key(const psa_key_attributes_t *attr
 psa_status_t octacurve_opaque_destroy_key(const psa_key_attributes_t *attributes,
                                           const uint8_t *key, size_t key_size)
 {
-    uint8_t public_key[KEY_SIZE];
-    size_t length = 0;
-    const psa_status_t status = octacurve_opaque_export_public_key(
-        attributes, key, key_size, public_key, sizeof public_key, &length);
-    if (status != PSA_SUCCESS) {
+    any_key there;
+    bool signs = false;
+    psa_status_t status = kind_of(attributes, key_size, &signs);
+    octa_device *device = octa_adaptor_device();
+    if (status == PSA_SUCCESS) { /* the core's word counts: the device may have been set up again */
+        status = open_slot(device, &there, key[0], signs);
+    }
+    if (status != PSA_SUCCESS ||
+        !octa_adaptor_equal(public_key_of(&there, signs), key + 1, KEY_SIZE)) {
         return status == PSA_ERROR_DOES_NOT_EXIST ? PSA_SUCCESS : status;
     }
-    octa_device *device = octa_adaptor_device();
     const octa_status erased = octa_erase_slot(device, key[0]);
     return erased == OCTA_BAD_SLOT ? PSA_ERROR_NOT_PERMITTED : octa_psa_status(device, erased);
 }

@@ -4,6 +4,7 @@
 
 #include "octacurve_wolfssl.h"
 
+#include <wolfssl/version.h>
 #include <wolfssl/wolfcrypt/error-crypt.h>
 #include <wolfssl/wolfcrypt/random.h>
 
@@ -40,6 +41,19 @@ static int error_of(const octa_device *device, octa_status status)
 }
 
 #ifdef HAVE_CURVE25519
+
+/* TLS 1.3 in wolfSSL 5.5.4 gives its X25519 key no device. In 5.9.2 it does. */
+#ifdef OCTA_WOLFSSL_ID
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+int __real_wc_curve25519_init_ex(curve25519_key *key, void *heap, int id);
+int __wrap_wc_curve25519_init_ex(curve25519_key *key, void *heap, int id)
+{
+    return __real_wc_curve25519_init_ex(key, heap, id == INVALID_DEVID ? OCTA_WOLFSSL_ID : id);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#elif defined(WOLFSSL_TLS13) && LIBWOLFSSL_VERSION_HEX < 0x05009002
+#pragma message "TLS 1.3 may keep X25519 in software: see OCTA_WOLFSSL_ID in octacurve_wolfssl.h"
+#endif
 
 static int make_exchange_key(octa_device *device, WC_RNG *rng, int size, curve25519_key *key)
 {

@@ -4,47 +4,45 @@ use ed25519::Signature;
 
 use crate::device::{Device, output};
 use crate::error::{Error, check};
-use crate::ffi::{self, Object, Opaque};
+use crate::ffi::{self, Object};
 use crate::job::{Job, Running};
+use crate::room::{Lent, Room};
 
 /// The result of an exchange, which is wiped when it is dropped. Hash it before using it as a key.
-pub struct SharedSecret(Opaque<4>);
+pub struct SharedSecret<'r>(Lent<'r>);
 
-impl SharedSecret {
+impl SharedSecret<'_> {
     /// Its bytes.
     pub fn as_bytes(&self) -> &[u8; 32] {
-        // SAFETY: it has that size, and is written only before it is given out.
-        unsafe { &*self.0.get().cast() }
-    }
-
-    fn copy_of(bytes: &[u8; 64]) -> Self {
-        let secret = Self(Opaque::new());
-        // SAFETY: both have that many bytes.
-        unsafe { ptr::copy_nonoverlapping(bytes.as_ptr(), secret.0.get().cast(), 32) };
-        secret
+        self.0.bytes()
     }
 }
 
 /// An X25519 private key, in memory or in a slot.
 pub struct ExchangeKey<'a, 'b> {
     device: &'a Device<'b>,
-    raw: Opaque<{ ffi::room::X25519_KEY }>,
+    raw: Lent<'a>,
 }
 
 impl<'a, 'b> ExchangeKey<'a, 'b> {
     /// From any 32 random bytes.
-    pub fn new(device: &'a Device<'b>, secret: &[u8; 32]) -> Result<Self, Error> {
+    pub fn new(
+        device: &'a Device<'b>,
+        room: &'a mut Room,
+        secret: &[u8; 32],
+    ) -> Result<Self, Error> {
         // SAFETY: in this file, every buffer has the size that its call takes.
-        Self::made(device, |key| unsafe {
+        Self::made(device, room, |key| unsafe {
             ffi::octa_x25519_load_key(device.raw(), key, secret.as_ptr())
         })
     }
 
     pub(crate) fn made(
         device: &'a Device<'b>,
+        room: &'a mut Room,
         make: impl FnOnce(Object) -> ffi::Status,
     ) -> Result<Self, Error> {
-        let raw = Opaque::new();
+        let raw = room.lend();
         check(make(raw.get())).map(|()| Self { device, raw })
     }
 
@@ -55,49 +53,54 @@ impl<'a, 'b> ExchangeKey<'a, 'b> {
     }
 
     /// The secret that it shares with a peer.
-    pub fn exchange(&self, peer: &[u8; 32]) -> Result<SharedSecret, Error> {
-        let (device, secret) = (self.device.raw(), SharedSecret(Opaque::new()));
+    pub fn exchange<'r>(
+        &self,
+        room: &'r mut Room,
+        peer: &[u8; 32],
+    ) -> Result<SharedSecret<'r>, Error> {
+        let (device, secret) = (self.device.raw(), SharedSecret(room.lend()));
         let shared = secret.0.get().cast();
         // SAFETY: as above.
         check(unsafe { ffi::octa_x25519(device, shared, self.raw.get(), peer.as_ptr()) })?;
         Ok(secret)
     }
 
-    /// The same, without waiting for the core.
+    /// The same, without waiting for the core. The secret lies in the job.
     pub fn start_exchange<'j>(
         &'j self,
         job: &'j mut Job,
         peer: &'j [u8; 32],
-    ) -> Result<Running<'j, SharedSecret>, Error> {
+    ) -> Result<Running<'j, SharedSecret<'j>>, Error> {
         let (device, key) = (self.device.raw(), self.raw.get());
         job.start(
             // SAFETY: as above.
             |job, out| unsafe { ffi::octa_x25519_start(device, job, out, key, peer.as_ptr()) },
-            SharedSecret::copy_of,
+            SharedSecret,
         )
     }
 }
 
 /// An Ed25519 private key, in memory or in a slot.
 pub struct SigningKey<'a, 'b> {
-    raw: Opaque<{ ffi::room::ED25519_KEY }>,
+    raw: Lent<'a>,
     public: VerifyingKey<'a, 'b>,
 }
 
 impl<'a, 'b> SigningKey<'a, 'b> {
     /// From a seed of 32 random bytes.
-    pub fn new(device: &'a Device<'b>, seed: &[u8; 32]) -> Result<Self, Error> {
+    pub fn new(device: &'a Device<'b>, room: &'a mut Room, seed: &[u8; 32]) -> Result<Self, Error> {
         // SAFETY: as above.
-        Self::made(device, |key| unsafe {
+        Self::made(device, room, |key| unsafe {
             ffi::octa_ed25519_load_key(device.raw(), key, seed.as_ptr())
         })
     }
 
     pub(crate) fn made(
         device: &'a Device<'b>,
+        room: &'a mut Room,
         make: impl FnOnce(Object) -> ffi::Status,
     ) -> Result<Self, Error> {
-        let raw = Opaque::new();
+        let raw = room.lend();
         check(make(raw.get()))?;
         // SAFETY: as above.
         let bytes =
@@ -124,7 +127,7 @@ impl<'a, 'b> SigningKey<'a, 'b> {
             |job, out| unsafe {
                 ffi::octa_ed25519_sign_start(device, job, out, key, bytes, size, ptr::null())
             },
-            Signature::from_bytes,
+            |output| Signature::from_bytes(output.bytes()),
         )
     }
 }

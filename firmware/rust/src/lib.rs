@@ -1,7 +1,7 @@
 //! X25519 and Ed25519 on the Octacurve accelerator, over its C library.
 //!
-//! Keys borrow their [`Device`], and are wiped when they are dropped. A [`Running`] job is
-//! cancelled when it is dropped. Rust may copy a value that it moves, so leave a key where it is.
+//! Keys borrow their [`Device`] and a [`Room`], which is wiped when they are dropped. A [`Running`]
+//! job is cancelled when it is dropped.
 
 #![no_std]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
@@ -11,6 +11,7 @@ mod error;
 mod ffi;
 mod job;
 mod keys;
+mod room;
 mod slot;
 
 pub use device::{Bus, Device};
@@ -18,5 +19,6 @@ pub use ed25519::Signature;
 pub use error::Error;
 pub use job::{Job, Running};
 pub use keys::{ExchangeKey, SharedSecret, SigningKey, VerifyingKey};
+pub use room::Room;
 pub use signature;
 pub use slot::{Scheme, Slot, SlotState};

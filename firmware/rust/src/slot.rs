@@ -4,6 +4,7 @@ use crate::device::Device;
 use crate::error::{Error, check};
 use crate::ffi::{self, Object};
 use crate::keys::{ExchangeKey, SigningKey};
+use crate::room::Room;
 
 /// What a slot's key is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,33 +57,41 @@ impl<'a, 'b> Slot<'a, 'b> {
     }
 
     /// Fills it with an X25519 key.
-    pub fn store_exchange_key(&self, secret: &[u8; 32]) -> Result<ExchangeKey<'a, 'b>, Error> {
+    pub fn store_exchange_key(
+        &self,
+        room: &'a mut Room,
+        secret: &[u8; 32],
+    ) -> Result<ExchangeKey<'a, 'b>, Error> {
         // SAFETY: as above.
-        ExchangeKey::made(self.device, |key| unsafe {
+        ExchangeKey::made(self.device, room, |key| unsafe {
             ffi::octa_x25519_store_key(self.device.raw(), key, self.number, secret.as_ptr())
         })
     }
 
     /// Fills it with an Ed25519 seed.
-    pub fn store_signing_key(&self, seed: &[u8; 32]) -> Result<SigningKey<'a, 'b>, Error> {
+    pub fn store_signing_key(
+        &self,
+        room: &'a mut Room,
+        seed: &[u8; 32],
+    ) -> Result<SigningKey<'a, 'b>, Error> {
         // SAFETY: as above.
-        SigningKey::made(self.device, |key| unsafe {
+        SigningKey::made(self.device, room, |key| unsafe {
             ffi::octa_ed25519_store_key(self.device.raw(), key, self.number, seed.as_ptr())
         })
     }
 
     /// The X25519 key that it has.
-    pub fn exchange_key(&self) -> Result<ExchangeKey<'a, 'b>, Error> {
+    pub fn exchange_key(&self, room: &'a mut Room) -> Result<ExchangeKey<'a, 'b>, Error> {
         // SAFETY: as above.
-        ExchangeKey::made(self.device, |key| unsafe {
+        ExchangeKey::made(self.device, room, |key| unsafe {
             ffi::octa_x25519_open_key(self.device.raw(), key, self.number)
         })
     }
 
     /// The Ed25519 key that it has.
-    pub fn signing_key(&self) -> Result<SigningKey<'a, 'b>, Error> {
+    pub fn signing_key(&self, room: &'a mut Room) -> Result<SigningKey<'a, 'b>, Error> {
         // SAFETY: as above.
-        SigningKey::made(self.device, |key| unsafe {
+        SigningKey::made(self.device, room, |key| unsafe {
             ffi::octa_ed25519_open_key(self.device.raw(), key, self.number)
         })
     }
