@@ -658,6 +658,8 @@ octa_status octa_ed448_sign_start(octa_device *device, octa_job *job,
 octa_status octa_ed448_verify_final_start(octa_device *device, octa_job *job,
                                           octa_ed448_verifier *verifier);
 
+octa_status octa_mote_public_key_start(octa_device *device, octa_job *job, uint8_t *public_key,
+                                       const octa_mote_key *key);
 octa_status octa_mote_start(octa_device *device, octa_job *job, uint8_t *shared,
                             const octa_mote_key *key, const uint8_t *peer);
 

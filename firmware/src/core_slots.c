@@ -102,7 +102,10 @@ static octa_status append_s(const octa_config *core, octa_job_header *job)
 {
     set_interrupt(core, false);
     octa_core_write(core, OCTA_REG_COMMAND, OCTA_COMMAND_CODE_SIGN_END);
-    const octa_status status = octa_core_conclude(core, feed_signed(core, octa_whole_job(job)));
+    const bool is_fed = feed_signed(core, octa_whole_job(job));
+    const octa_status of_inputs = job->signing->complete(job); /* while the core works */
+    octa_status status = octa_core_conclude(core, is_fed);
+    status = status == OCTA_OK ? of_inputs : status;
     uint8_t *s = job->result + job->info->size;
     return status == OCTA_OK ? fetch(core, OCTA_REG_RESULT, s, OCTA_BYTES) : status;
 }

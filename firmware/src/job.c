@@ -1,4 +1,4 @@
-#include "octa_job.h"
+#include "octa_key.h"
 
 octa_status octa_job_close(octa_job_header *job, octa_status status)
 {
@@ -56,7 +56,7 @@ octa_status octa_job_await(octa_job_header *job, octa_status started)
     if (status == OCTA_OK && job->started_twice) {
         status = OCTA_BUSY;
     }
-    if (status == OCTA_OK && job->signing != NULL) {
+    if (status == OCTA_OK && job->signing != NULL && !octa_uses_slot(job)) {
         status = job->signing->complete(job);
     }
     return octa_job_close(job, status);

@@ -51,7 +51,7 @@ struct octa_backend {
 
 /* The steps of a signature that follow R. Each wipes the stack. */
 struct octa_signing_steps {
-    /* Appends S to the R that the back end computed. */
+    /* Checks that the inputs are as they were. Unless the key is in a slot, appends S to R. */
     octa_status (*complete)(octa_job_header *job);
 
     /* For protection: repeats the hashes, and makes the challenge the job's scalar. */

@@ -69,9 +69,13 @@ def _on_small_cpu(path: str) -> dict[str, int]:
     return most_cycles(SmallVexRiscvTarget(TINY, path), cases(verifications=1))
 
 
-def _gain(figures: Figures, key: str) -> float:
-    software, core = (figures[f"small CPU, {path}"][key] for path in _ON_SMALL_CPU.values())
-    return float(round(software / core, 1))
+def _small(figures: Figures, key: str) -> list[int | None]:
+    return [figures.get(f"small CPU, {path}", {}).get(key) for path in _ON_SMALL_CPU.values()]
+
+
+def _gain(figures: Figures, key: str) -> int | None:
+    software, core = _small(figures, key)
+    return round(software / core) if software and core else None
 
 
 def _jobs(_effort: float) -> dict[str, Job]:
@@ -81,7 +85,9 @@ def _jobs(_effort: float) -> dict[str, Job]:
         for build in _BUILDS
         for mode, measure in (("", _plain), (", protected", _protected))
     } | {
-        f"small CPU, {path}": Job(partial(_on_small_cpu, path), [verilog(TINY), *sources])
+        f"small CPU, {path}": Job(
+            partial(_on_small_cpu, path), [verilog(TINY), *sources], is_dear=path == "software"
+        )
         for path in _ON_SMALL_CPU.values()
     }
 
@@ -104,11 +110,7 @@ def _tables(figures: Figures) -> dict[str, str]:
     rows.append(row("The same, from memory that is not in the cache", "cold"))
     rows += (row(title, key, ", protected") for key, title in OPERATIONS.items())
     small = (
-        (
-            title,
-            *(figures[f"small CPU, {path}"][key] for path in _ON_SMALL_CPU.values()),
-            _gain(figures, key),
-        )
+        (title, *_small(figures, key), _gain(figures, key))
         for key, title in (OPERATIONS | {"exchange_public": "X25519 public key"}).items()
     )
     return {

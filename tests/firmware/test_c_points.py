@@ -62,7 +62,11 @@ def test_keys_are_made_by_jobs_and_checked(library, signing, kind):
     assert device.call(f"{name}_check_public_key", signing.public) == Status.OK
     assert device.call(f"{name}_check_public_key", bytes(signing.size)) == Status.BAD_POINT
 
-    exchange = Exchange(signing.curve.name)
+
+@each_kind
+@pytest.mark.parametrize("curve", ["25519", "448", "mote159"])
+def test_a_job_makes_the_public_key_of_an_exchange(library, curve, kind):
+    device, job, exchange = device_for(library, curve, kind), library.new("job"), Exchange(curve)
     public = library.new(exchange.size)
     started = device.call(f"{exchange.name}_public_key_start", job, public, exchange.key(device))
     assert started == library.call("finish", job) == Status.OK

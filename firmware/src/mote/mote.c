@@ -50,6 +50,13 @@ octa_status octa_mote_public_key(octa_device *device, uint8_t *public_key, const
     return octa_exchange_public_key(device, public_key, (const uint32_t *)key, curve_of(key));
 }
 
+octa_status octa_mote_public_key_start(octa_device *device, octa_job *job, uint8_t *public_key,
+                                       const octa_mote_key *key)
+{
+    return octa_exchange_public_key_start(device, public_key, (const uint32_t *)key, curve_of(key),
+                                          octa_header_of(job));
+}
+
 octa_status octa_mote(octa_device *device, uint8_t *shared, const octa_mote_key *key,
                       const uint8_t *peer)
 {
