@@ -186,5 +186,9 @@ def _meaning(code: Code) -> str:
     return f"{code.description} Needs {names}." if needs else code.description
 
 
+def manual_page() -> str:
+    return "\n".join([register_page(), packet_section(_EVERY_BUILD, "## Packets")])
+
+
 if __name__ == "__main__":
-    print(register_page(), packet_section(_EVERY_BUILD, "## Packets"), sep="\n", end="")
+    print(manual_page(), end="")

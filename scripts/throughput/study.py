@@ -15,7 +15,7 @@ from ..report.sources import files, pinned, verilog
 from ..report.study import Bar, Figures, Job, Study
 from .measure import BATCH, cycles, port_cycles
 
-_ENGINES = (1, 2, 4, 8, 11)  # the last is the most that we have routed
+_ENGINES = (1, 2, 4, 8)  # the last is the most that we have routed
 _ON_7_SERIES = 4  # one whole cluster
 _CHIPS = {"XC7A100T": 63_400, "XC7Z020": 53_200, "XC7A200T": 134_600, "XC7K325T": 203_800}  # LUTs
 _FILL = 0.7

@@ -19,7 +19,6 @@ from octacurve.protocol.requests import Exchange, Sign
 from octacurve.sim import reference
 from octacurve.sim.cpu.soc_model import build_demo_soc
 from octacurve.sim.cpu.vexriscv import VexRiscvTarget
-from octacurve.soc import peripheral
 from octacurve.soc.ecp5 import CORE_CLOCKS_MHZ, CPU_MHZ, Ecp5SoC
 from octacurve.soc.simulated import ROM_FILE
 from octacurve.spec.build import PLAIN_BUILDS, Build
@@ -34,7 +33,7 @@ ESP32 = {"wifi_en": "F1", "wifi_gpio0": "L2"}
 def designs(tmp_path_factory):
     """Without the core, which takes seconds to generate and which nothing here reads."""
     folders = {name: tmp_path_factory.mktemp(name) for name in PLATFORMS}
-    with patch.object(peripheral, "generate_verilog", return_value=""):
+    with patch("octacurve.soc.files.generate_verilog", return_value=""):
         for name, folder in folders.items():
             write_design(BOARDS[name], FAST, 125, folder)
     return folders
@@ -108,7 +107,7 @@ def test_the_rom_passes_its_self_test_prints_the_table_and_serves(designs):
 @pytest.mark.full
 def test_the_rom_of_a_mote_curve_passes_its_self_test_and_serves(tmp_path):
     build, (request,) = Build.named("fast", "mote159"), cases.random_requests(0, "mote159")
-    with patch.object(peripheral, "generate_verilog", return_value=""):
+    with patch("octacurve.soc.files.generate_verilog", return_value=""):
         write_design(BOARDS["ulx3s"], build, 100, tmp_path)
     encoded = wire.encode_request(request, 3072, in_software=False, protect=True)
     status, output = boot(tmp_path, wire.frame_request(encoded, 1), build)
@@ -122,7 +121,7 @@ def test_the_rom_of_a_mote_curve_passes_its_self_test_and_serves(tmp_path):
 @pytest.mark.full
 def test_the_rom_passes_its_self_test_and_serves_with_the_hash_option(tmp_path):
     build, request = Build(with_hash=True), Sign(bytes(range(32)), bytes(3072))
-    with patch.object(peripheral, "generate_verilog", return_value=""):
+    with patch("octacurve.soc.files.generate_verilog", return_value=""):
         write_design(BOARDS["ulx3s"], build, 100, tmp_path)
     encoded = wire.encode_request(request, 3072, in_software=False, protect=True)
     status, output = boot(tmp_path, wire.frame_request(encoded, 1), build)
@@ -136,7 +135,7 @@ def test_the_rom_passes_its_self_test_and_serves_with_the_hash_option(tmp_path):
 def test_the_448_rom_passes_on_the_accelerator(tmp_path):
     """The watchdog ends the run in the software's turn, which would take many minutes."""
     build = Build.named("fast", "448")
-    with patch.object(peripheral, "generate_verilog", return_value=""):
+    with patch("octacurve.soc.files.generate_verilog", return_value=""):
         write_design(BOARDS["ulx3s"], build, 100, tmp_path)
     command = [build_demo_soc(build).program, "3000000"]
     done = subprocess.run(command, cwd=tmp_path, input=b"", capture_output=True, check=False)

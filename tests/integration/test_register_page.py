@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from octacurve.integration.register_page import register_page
+from octacurve.integration.register_page import manual_page, register_page
 from octacurve.spec.build import Build
 
 
 def test_the_page_is_up_to_date():
     page = Path(__file__).parents[2] / "docs" / "registers.md"
-    assert page.read_text() == register_page(), "run `make docs`"
+    assert page.read_text() == manual_page(), "run `make docs`"
 
 
 def test_a_builds_page_explains_only_what_it_has():

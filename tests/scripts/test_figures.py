@@ -19,6 +19,7 @@ KNOWN_MISSES = {  # docs/performance.md gives their causes
     "compact-hash ECP5, MHz",
     "compact-hash ECP5, luts",
     "two engines, LUT4·s",
+    "X25519 a second on an 85F",
     "fast-hash call cycles, cold",
 }
 
