@@ -22,7 +22,7 @@ async def ready(dut):
 
 async def read_constants(device, times):
     """Queues every read at once, so that they follow each other as closely as the slave allows."""
-    answers = {regmap.ID.offset: b"ATCO", regmap.VERSION.offset: b"\2\0\1\0", 0x7FC: bytes(4)}
+    answers = {regmap.ID.offset: b"ATCO", regmap.VERSION.offset: b"\3\0\1\0", 0x7FC: bytes(4)}
     offsets = random.choices(list(answers), k=times)
     reads = [cocotb.start_soon(device.load(offset)) for offset in offsets]
     assert [await read for read in reads] == [answers[offset] for offset in offsets]

@@ -19,7 +19,7 @@ STALLS = [0, 0.3, 0.8]
 
 MAPPED = {register.address + n for register in Build().registers for n in range(register.words)}
 UNMAPPED = sorted(set(range(1 << regmap.ADDRESS_BITS)) - MAPPED)
-CONSTANTS = {0: 0x4F435441, 1: 0x0001_0002, 2: BUILD.profile.digits << 8 | 1}
+CONSTANTS = {0: 0x4F435441, 1: 0x0001_0003, 2: BUILD.profile.digits << 8 | 1}
 ENABLE, STATUS = regmap.EV_ENABLE.address, regmap.STATUS.address
 
 

@@ -30,7 +30,7 @@ async def reset_wipes_and_reports_nothing(dut):
     assert await device.status() == {"busy": 1}
     await device.poll()
     capabilities = DIGITS[BUILD.profile.name] << 8 | CURVES.index(BUILD.curve.name) + 1
-    assert await readable(device) == {0x0: 0x4F435441, 0x4: 0x0001_0002, 0x8: capabilities}
+    assert await readable(device) == {0x0: 0x4F435441, 0x4: 0x0001_0003, 0x8: capabilities}
 
 
 @cocotb.test()

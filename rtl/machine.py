@@ -60,7 +60,7 @@ class Machine:
     def of(cls, build: Build, **sizes: Any) -> "Machine":
         if build.has_only_ladder:
             sizes = {"registers": 2 * PLANE} | sizes
-        elif build.profile.is_wide:  # a load or a store takes an instruction for each 32 bits
+        elif build.has_shortcuts:  # a load or a store takes an instruction for each 32 bits
             sizes = {"rom_words": 2048} | sizes
         quick = build.has_shortcuts
         inverts = build.subset is not Subset.VERIFY

@@ -7,7 +7,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 
 def to_int(string: bytes) -> int:
@@ -84,6 +84,7 @@ class Edwards(_Group, ABC):
     a: int
     d: int
     base_y: int
+    block_size: ClassVar[int]  # of the hash
 
     @abstractmethod
     def hash(self, data: bytes) -> bytes:
@@ -195,10 +196,21 @@ class Edwards(_Group, ABC):
         return self.encode(self.multiply(self.expand_seed(seed)[0], self.base))
 
     def sign(
-        self, seed: bytes, message: bytes, context: bytes = b"", prehash: bool = False
+        self,
+        seed: bytes,
+        message: bytes,
+        context: bytes = b"",
+        prehash: bool = False,
+        hedge: bytes | None = None,
     ) -> bytes:
+        """With a `hedge`, as in the CFRG's "Hedged ECDSA and EdDSA Signatures"."""
         secret, prefix = self.expand_seed(seed)
         nonce = self.hash_to_scalar(prefix, message, context, prehash)
+        if hedge is not None:
+            head = b"\0" + hedge + self.domain(context, prehash)
+            head += bytes(-len(head) % self.block_size) + prefix.ljust(self.block_size, b"\0")
+            body = self.prehash(message) if prehash else message
+            nonce = to_int(self.hash(head + body)) % self.order
         r = self.encode(self.multiply(nonce, self.base))
         challenge = self.hash_to_scalar(r + self.public(seed), message, context, prehash)
         return r + self.to_bytes((nonce + challenge * secret) % self.order)
@@ -224,6 +236,8 @@ class Edwards(_Group, ABC):
 
 
 class _Ed25519(Edwards):
+    block_size = 128
+
     def hash(self, data: bytes) -> bytes:
         return hashlib.sha512(data).digest()
 
@@ -234,6 +248,8 @@ class _Ed25519(Edwards):
 
 
 class _Ed448(Edwards):
+    block_size = 136
+
     def hash(self, data: bytes) -> bytes:
         return hashlib.shake_256(data).digest(2 * self.size)
 

@@ -137,7 +137,7 @@ int crypto_sign_ed25519_sk_to_curve25519(byte *converted, const byte *secret_key
 static int sign(byte *signature, length *signature_size, const byte *message, length size,
                 const byte *secret_key, unsigned variant)
 {
-    const octa_signature_options options = {variant, NULL, 0};
+    const octa_signature_options options = {variant, NULL, 0, NULL};
     octa_device *device = octa_adaptor_device();
     const bool is_made = signature != NULL && secret_key != NULL && fits(size) &&
                          octa_adaptor_sign(device, signature, secret_key, secret_key + KEY_SIZE,
@@ -249,7 +249,7 @@ int crypto_sign_ed25519ph_final_create(prehash *state, byte *signature, length *
 int crypto_sign_ed25519ph_final_verify(prehash *state, const byte *signature,
                                        const byte *public_key)
 {
-    const octa_signature_options options = {OCTA_PREHASH_DIGEST, NULL, 0};
+    const octa_signature_options options = {OCTA_PREHASH_DIGEST, NULL, 0, NULL};
     byte digest[OCTA_SHA512_SIZE];
     return result_of(octa_ed25519_verify(octa_adaptor_device(), signature, public_key,
                                          conclude(state, digest), sizeof digest, &options));

@@ -12,7 +12,11 @@
 #define IN_SOFTWARE 1U
 #define PROTECTED 2U
 #define IN_SLOT 4U
+#define HEDGED 8U     /* of a signature */
+#define GUARDED 8U    /* of a key that is stored */
 #define SLOT_SHIFT 4U /* its number is the rest of the flags */
+
+#define HEDGE_SIZE 32U /* in a signature's operand */
 
 /* The host's random bytes end a protected request. Storing a key takes some too. */
 #ifdef KEYS_IN_SLOT
@@ -79,10 +83,21 @@ static inline unsigned curve_of(const struct request *request)
     return OCTA_CURVE_25519 + (request->operation / KINDS_PER_CURVE);
 }
 
-static inline octa_signature_options options_of(const struct request *request)
+static inline bool give_hedge(void *context, uint8_t *bytes, size_t size)
 {
+    const struct request *request = context;
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] = request->operand[i % HEDGE_SIZE];
+    }
+    return true;
+}
+
+static inline octa_signature_options options_of(const struct request *request, octa_hedge *hedge)
+{
+    (void)octa_hedge_init(hedge, give_hedge, (void *)request);
     const octa_signature_options options = {
-        request->variant, &request->strings[request->message_size], request->context_size};
+        request->variant, &request->strings[request->message_size], request->context_size,
+        request->flags & HEDGED ? hedge : NULL};
     return options;
 }
 

@@ -27,7 +27,10 @@
 
 static bool is_known(const struct request *request)
 {
-    const unsigned kind = kind_of(request), others = request->flags & ~PATH_FLAGS;
+    const unsigned kind = kind_of(request);
+    const bool stores = kind == STORE_EXCHANGE_KEY || kind == STORE_SEED;
+    const unsigned own = (kind == SIGN ? HEDGED : 0) | (stores ? GUARDED : 0);
+    const unsigned others = request->flags & ~(PATH_FLAGS | own);
     if (curve_of(request) == OCTA_CURVE_25519 && HAS_EVERY_CALL && others != 0) {
         return others % (1U << SLOT_SHIFT) == IN_SLOT && kind != DESCRIBE && kind <= CONTROL;
     }
@@ -58,7 +61,8 @@ static octa_status call(octa_device *device, const struct request *request, stru
 #endif
 #ifdef CURVE_SIGNS
     const uint8_t *message = request->strings;
-    const octa_signature_options options = options_of(request);
+    octa_hedge hedge;
+    const octa_signature_options options = options_of(request, &hedge);
     static curve_signing_key signing_key;
 #endif
     static curve_exchange_key exchange_key;

@@ -19,6 +19,7 @@ static octa_status control(octa_device *device, unsigned slot, unsigned action, 
         output[1] = state.locked;
         output[2] = state.pinned;
         output[3] = state.from_port;
+        output[4] = state.guarded;
     }
     return status;
 }
@@ -43,9 +44,10 @@ static octa_status exchange_in_slot(octa_device *device, unsigned slot,
     const unsigned kind = kind_of(request);
     octa_x25519_key key;
     uint8_t public_key[OCTA_X25519_SIZE];
-    octa_status status = kind == STORE_EXCHANGE_KEY
-                             ? octa_x25519_store_key(device, &key, slot, request->key)
-                             : octa_x25519_open_key(device, &key, slot);
+    octa_status status = kind != STORE_EXCHANGE_KEY ? octa_x25519_open_key(device, &key, slot)
+                         : request->flags & GUARDED
+                             ? octa_x25519_store_guarded_key(device, &key, slot, request->key)
+                             : octa_x25519_store_key(device, &key, slot, request->key);
     status = status == OCTA_OK ? octa_x25519_public_key(device, public_key, &key) : status;
     status = status == OCTA_OK ? name(request, public_key, kind != EXCHANGE, output) : status;
     return status == OCTA_OK && kind == EXCHANGE
@@ -57,12 +59,14 @@ static octa_status sign_in_slot(octa_device *device, unsigned slot, const struct
                                 uint8_t *output)
 {
     const unsigned kind = kind_of(request);
-    const octa_signature_options options = options_of(request);
+    octa_hedge hedge;
+    const octa_signature_options options = options_of(request, &hedge);
     octa_ed25519_key key;
     uint8_t public_key[OCTA_ED25519_PUBLIC_KEY_SIZE];
-    octa_status status = kind == STORE_SEED
-                             ? octa_ed25519_store_key(device, &key, slot, request->key)
-                             : octa_ed25519_open_key(device, &key, slot);
+    octa_status status = kind != STORE_SEED ? octa_ed25519_open_key(device, &key, slot)
+                         : request->flags & GUARDED
+                             ? octa_ed25519_store_guarded_key(device, &key, slot, request->key)
+                             : octa_ed25519_store_key(device, &key, slot, request->key);
     status = status == OCTA_OK ? octa_ed25519_public_key(device, public_key, &key) : status;
     status = status == OCTA_OK ? name(request, public_key, kind != SIGN, output) : status;
     return status == OCTA_OK && kind == SIGN

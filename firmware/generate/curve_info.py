@@ -1,5 +1,6 @@
 """The data of src/octa_curve_info.h for each curve, and what its EdDSA needs."""
 
+import hashlib
 from collections.abc import Iterator
 
 from octacurve.spec.curves import CURVE448, CURVE25519, MOTE_CURVES, Curve
@@ -15,11 +16,12 @@ def curve_info_macros() -> Iterator[str]:
     motes = (f"{{{_members(c, c.exchange_bytes)}, .software = (FUNCTION)}}" for c in MOTE_CURVES)
     yield define("mote_curves(function)", initialiser(motes))
 
-    yield "\n/* Three members of an octa_eddsa */"
+    yield "\n/* Four members of an octa_eddsa */"
     for curve in (CURVE25519, CURVE448):
         tag, is_pure = curve.domain_tag.decode(), int(curve.pure_has_domain)
         members = f'.domain = "{tag}", .domain_size = {len(tag)}U, .pure_has_domain = {is_pure}'
-        yield define(f"ed{curve.name}_domain", members)
+        block = hashlib.new(curve.hash_name).block_size
+        yield define(f"ed{curve.name}_domain", f"{members}, .block_size = {block}U")
 
     yield "\n/* The base point's order, as a scalar */"
     for curve in (CURVE25519, CURVE448):

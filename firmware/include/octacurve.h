@@ -71,11 +71,12 @@ typedef enum octa_status {
     OCTA_BUSY = -7,
     OCTA_TIMEOUT = -8,
     OCTA_FAULT = -9,          /* the core was reset or aborted, or an answer failed a check */
-    OCTA_NO_RANDOMNESS = -10, /* the source given to octa_protect failed, gave zero or is stuck */
+    OCTA_NO_RANDOMNESS = -10, /* a source failed; or that of octa_protect gave zero or is stuck */
     OCTA_WRONG_CURVE = -11,   /* the core, or the software, was built without this call's curve */
     OCTA_BAD_SLOT = -12,      /* no such slot; or it is full, empty, locked or has another key */
     OCTA_MESSAGE_CHANGED = -13, /* the message, context or key changed under a signature */
-    OCTA_READ_FAILED = -14      /* an octa_reader returned false */
+    OCTA_READ_FAILED = -14,     /* an octa_reader returned false */
+    OCTA_NEEDS_PROTECTION = -15 /* the slot's key is guarded, and the device is not protected */
 } octa_status;
 
 /* A short English phrase for a status. Never null. */
@@ -318,11 +319,27 @@ typedef enum octa_variant {
     OCTA_PREHASH_DIGEST = 3 /* the same; the message that you pass is the 64-byte digest */
 } octa_variant;
 
+/* Mixes fresh random bytes into a signature's nonce, so that no two signatures repeat their steps.
+ * They verify anywhere. With a source that is stuck or known, they are as safe as without one. */
+struct octa_job;
+typedef struct octa_hedge {
+    /* private */
+    octa_status (*draw)(struct octa_job *job);
+    void (*begin)(const struct octa_job *job, union octa_hash_state *nonce,
+                  union octa_hash_state *challenge);
+    octa_random_source source;
+    void *context;
+} octa_hedge;
+
+/* Each signature asks `source` for 32 bytes as it starts. Only this links hedging in. */
+octa_status octa_hedge_init(octa_hedge *hedge, octa_random_source source, void *context);
+
 /* Zero the whole struct, then set what you need. A null pointer to it means OCTA_PURE. */
 typedef struct octa_signature_options {
     unsigned variant; /* an octa_variant */
     const void *context;
     size_t context_size;
+    const octa_hedge *hedge; /* null for the signatures of RFC 8032; verification ignores it */
 } octa_signature_options;
 
 /* Derives the whole key from `seed`, 32 random bytes. There is no way to supply the public half,
@@ -433,12 +450,20 @@ octa_ed25519_to_x25519_public_key(octa_device *device, uint8_t converted[OCTA_X2
 unsigned octa_key_slots(const octa_device *device);
 
 /* Puts a key in a slot that is empty and not locked, unless it was stored there before. A failure
- * leaves the slot as it was. After a success, wipe your copy of the secret. With protection, it
- * also checks that the slot gives the secret's own public key. */
+ * leaves the slot as it was. After a success, wipe your copy of the secret. It checks that the slot
+ * has that very seed; or with protection, that very X25519 key. */
 octa_status octa_x25519_store_key(octa_device *device, octa_x25519_key *key, unsigned slot,
                                   const uint8_t secret[OCTA_X25519_SIZE]);
 octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, unsigned slot,
                                    const uint8_t seed[OCTA_ED25519_SEED_SIZE]);
+
+/* The same, and the core refuses to use that key without protection, whoever asks. A device without
+ * octa_protect gets OCTA_NEEDS_PROTECTION if it would store, open or compute with it. */
+octa_status octa_x25519_store_guarded_key(octa_device *device, octa_x25519_key *key, unsigned slot,
+                                          const uint8_t secret[OCTA_X25519_SIZE]);
+octa_status octa_ed25519_store_guarded_key(octa_device *device, octa_ed25519_key *key,
+                                           unsigned slot,
+                                           const uint8_t seed[OCTA_ED25519_SEED_SIZE]);
 
 /* Names a key that is there already: from the side port, or from an earlier stage of the boot. */
 octa_status octa_x25519_open_key(octa_device *device, octa_x25519_key *key, unsigned slot);
@@ -459,6 +484,7 @@ typedef struct octa_slot_state {
     bool locked;
     bool pinned;
     bool from_port; /* its key came through the side port; or, if it is empty, is coming */
+    bool guarded;   /* its key needs protection */
 } octa_slot_state;
 
 octa_status octa_inspect_slot(octa_device *device, octa_slot_state *state, unsigned slot);
@@ -590,7 +616,7 @@ typedef struct octa_job {
         int status;
         uint8_t command;
         bool started_twice;
-        bool opens_slot; /* it takes whatever key is there, and its result names the slot */
+        uint8_t opens_slot; /* an octa_opening */
         uint8_t slot;
         uint8_t key_name[8];
         octa_buffers buffers;
@@ -600,7 +626,7 @@ typedef struct octa_job {
         /* For the longest curve, in whole words */
         uint8_t result[116]; /* or a signature */
         uint8_t scalar[60];  /* the command's: a nonce, a challenge, or a copy of the caller's */
-        uint8_t scratch[116]; /* a digest; or what protection keeps between its passes */
+        uint8_t scratch[116]; /* a digest and a hedge; or what protection keeps for later */
     } header;
 
     /* Only a signature, or a key that is being loaded, has the rest. */

@@ -120,6 +120,8 @@ static octa_status explain_failure(const octa_config *core)
     switch (state & ~OCTA_STATUS_MESSAGE_REFUSED_MASK) {
     case ENDED(BAD_SLOT):
         return OCTA_BAD_SLOT;
+    case ENDED(NEEDS_PROTECTION):
+        return OCTA_NEEDS_PROTECTION;
     case ENDED(MESSAGE_CHANGED):
         return OCTA_MESSAGE_CHANGED;
     default:

@@ -5,8 +5,8 @@
  */
 #include "octa_core_slots.h"
 
-/* More than the domain, the longest context, R and the public key. */
-#define MOST_BEFORE_MESSAGE 384U
+/* A hedge, the domain with the longest context, and the prefix, in whole blocks. */
+#define MOST_BEFORE_MESSAGE 512U
 
 static bool has_opened(const octa_device *device, unsigned slot, const uint8_t *public_key)
 {
@@ -42,7 +42,15 @@ static uint32_t signature_options(const octa_signature_options *options)
 {
     return (uint32_t)options->context_size << OCTA_KEY_OPTIONS_CONTEXT_SIZE_SHIFT |
            (options->variant == OCTA_CONTEXT ? OCTA_KEY_OPTIONS_CONTEXT_MASK : 0) |
-           (options->variant >= OCTA_PREHASH ? OCTA_KEY_OPTIONS_PREHASH_MASK : 0);
+           (options->variant >= OCTA_PREHASH ? OCTA_KEY_OPTIONS_PREHASH_MASK : 0) |
+           (options->hedge != NULL ? OCTA_KEY_OPTIONS_HEDGED_MASK : 0);
+}
+
+/* A job writes these twice, so that a flip in them cannot reach all its commands. */
+static void write_options(const octa_config *core, octa_job_header *job)
+{
+    const uint32_t variant = job->signing ? signature_options(&octa_whole_job(job)->options) : 0;
+    octa_core_write(core, OCTA_REG_KEY_OPTIONS, job->slot | variant);
 }
 
 OCTA_NOINLINE static bool feed_pieces(const octa_config *core, const octa_job *job)
@@ -58,14 +66,22 @@ OCTA_NOINLINE static bool feed_pieces(const octa_config *core, const octa_job *j
     return octa_core_feed_last(core, NULL, 0, 0);
 }
 
-static bool feed_signed(const octa_config *core, const octa_job *job)
+/* Feeds the context and the message. If it `confirms`, R and the public key come between them; the
+ * queue has room for those behind the longest context. */
+static bool feed_signed(const octa_config *core, const octa_job *job, bool confirms)
 {
     const octa_signature_options *options = &job->options;
-    return (options->context_size == 0 ||
-            octa_core_feed_last(core, options->context, options->context_size, 0)) &&
-           (job->header.signing->reader != NULL
-                ? feed_pieces(core, job)
-                : octa_core_feed_last(core, job->message, job->message_size, 0));
+    if (options->context_size > 0 &&
+        !octa_core_feed_last(core, options->context, options->context_size, 0)) {
+        return false;
+    }
+    if (confirms) {
+        octa_core_queue_words(core, job->header.result, OCTA_WORDS);
+        octa_core_queue_words(core, job->key + 2 * OCTA_BYTES, OCTA_WORDS);
+    }
+    return job->header.signing->reader != NULL
+               ? feed_pieces(core, job)
+               : octa_core_feed_last(core, job->message, job->message_size, 0);
 }
 
 static octa_status send(octa_job_header *job, const octa_request *request)
@@ -84,11 +100,14 @@ static octa_status send(octa_job_header *job, const octa_request *request)
     if (!job->opens_slot && !holds(job->device, slot, job->key_name)) {
         return OCTA_BAD_SLOT;
     }
-    octa_core_write(core, OCTA_REG_KEY_OPTIONS,
-                    slot | (signs ? signature_options(&octa_whole_job(job)->options) : 0));
+    write_options(core, job);
+    if (signs && octa_whole_job(job)->options.hedge != NULL) {
+        const uint8_t *hedge = job->scratch + OCTA_PREHASH_SIZE;
+        octa_core_write_bytes(core, OCTA_REG_KEY, hedge, OCTA_HEDGE_SIZE);
+    }
     octa_core_write_operands(job, request);
     if (!issue(core, idle, request->command) ||
-        (signs && !feed_signed(core, octa_whole_job(job)))) {
+        (signs && !feed_signed(core, octa_whole_job(job), false))) {
         status = octa_core_conclude(core, false);
         octa_core_wipe(core);
         return status;
@@ -101,13 +120,42 @@ static octa_status send(octa_job_header *job, const octa_request *request)
 static octa_status append_s(const octa_config *core, octa_job_header *job)
 {
     set_interrupt(core, false);
+    write_options(core, job);
     octa_core_write(core, OCTA_REG_COMMAND, OCTA_COMMAND_CODE_SIGN_END);
-    const bool is_fed = feed_signed(core, octa_whole_job(job));
+    const bool is_fed = feed_signed(core, octa_whole_job(job), false);
     const octa_status of_inputs = job->signing->complete(job); /* while the core works */
     octa_status status = octa_core_conclude(core, is_fed);
+    if (status == OCTA_MESSAGE_CHANGED) {
+        return octa_blame_for_mismatch(octa_whole_job(job));
+    }
     status = status == OCTA_OK ? of_inputs : status;
     uint8_t *s = job->result + job->info->size;
     return status == OCTA_OK ? fetch(core, OCTA_REG_RESULT, s, OCTA_BYTES) : status;
+}
+
+/* The core hashes the challenge again, from the R and the public key that the CPU has. */
+static octa_status confirm_signature(const octa_config *core, const octa_job *job)
+{
+    const uint8_t *signature = job->header.result;
+    octa_core_write_bytes(core, OCTA_REG_SIGNATURE_R, signature, OCTA_BYTES);
+    octa_core_write_bytes(core, OCTA_REG_SIGNATURE_S, signature + OCTA_BYTES, OCTA_BYTES);
+    octa_core_write(core, OCTA_REG_COMMAND, OCTA_COMMAND_CODE_SIGN_CONFIRM);
+    const octa_status status = feed_signed(core, job, true) ? await_confirmation(core) : OCTA_FAULT;
+    const bool differs = status == OCTA_FAULT && read_state(core) == ENDED(BAD_SIGNATURE);
+    return differs ? octa_blame_for_mismatch(job) : status;
+}
+
+static octa_status confirm_public_key(const octa_config *core, octa_job_header *job)
+{
+    const bool has_scalar = job->opens_slot == OCTA_OPENS_ITS_SCALAR;
+    if (has_scalar) {
+        octa_core_write_bytes(core, OCTA_REG_SCALAR, job->scalar, OCTA_BYTES);
+    }
+    write_options(core, job);
+    octa_core_write_bytes(core, OCTA_REG_SIGNATURE_R, job->result, OCTA_BYTES);
+    start_confirmation(core,
+                       has_scalar ? OCTA_COMMAND_CODE_CONFIRM : OCTA_COMMAND_CODE_KEY_CONFIRM);
+    return await_confirmation(core);
 }
 
 static octa_status name_slot(octa_device *device, unsigned slot, const uint8_t *public_key)
@@ -128,18 +176,28 @@ static octa_status receive(octa_job_header *job)
 {
     const octa_config *core = &job->device->config;
     octa_status status = octa_core_receive(job);
-    if (status == OCTA_FAULT && octa_core_conclude(core, false) == OCTA_BAD_SLOT) {
-        status = OCTA_BAD_SLOT;
+    if (status == OCTA_FAULT) {
+        const octa_status cause = octa_core_conclude(core, false);
+        return cause == OCTA_BAD_SLOT || cause == OCTA_NEEDS_PROTECTION ? cause : status;
     }
-    const unsigned slot = job->slot;
-    if (status == OCTA_OK && job->opens_slot) {
-        return name_slot(job->device, slot, job->result);
+    const bool confirms = job->device->protection.source == NULL; /* else protection checks */
+    if (status == OCTA_OK && confirms && job->command == OCTA_COMMAND_CODE_KEY_PUBLIC) {
+        status = confirm_public_key(core, job);
     }
-    if (status == OCTA_OK && !keeps_name(job->device, slot)) {
+    if (status != OCTA_OK) {
+        return status;
+    }
+    if (job->opens_slot) {
+        return name_slot(job->device, job->slot, job->result);
+    }
+    if (!keeps_name(job->device, job->slot)) {
         return OCTA_BAD_SLOT;
     }
-    const bool signs = job->command == OCTA_COMMAND_CODE_SIGN_BEGIN;
-    return status == OCTA_OK && signs ? append_s(core, job) : status;
+    if (job->command != OCTA_COMMAND_CODE_SIGN_BEGIN) {
+        return OCTA_OK;
+    }
+    status = append_s(core, job);
+    return status == OCTA_OK && confirms ? confirm_signature(core, octa_whole_job(job)) : status;
 }
 
 const struct octa_slots octa_core_slots = {send, receive, holds_unlocked};

@@ -16,10 +16,7 @@ void octa_eddsa_begin(const octa_eddsa *eddsa, octa_hash_state *state,
                       const octa_signature_options *options)
 {
     eddsa->hash_begin(state);
-    if (eddsa->pure_has_domain || options->variant != OCTA_PURE) {
-        const uint8_t header[] = {options->variant >= OCTA_PREHASH, (uint8_t)options->context_size};
-        eddsa->hash_absorb(state, eddsa->domain, eddsa->domain_size);
-        eddsa->hash_absorb(state, header, sizeof header);
+    if (octa_eddsa_open_domain(eddsa, state, options)) {
         eddsa->hash_absorb(state, options->context, options->context_size);
     }
 }
@@ -33,10 +30,20 @@ OCTA_NOINLINE void octa_eddsa_end_as_scalar(const octa_eddsa *eddsa, octa_hash_s
 }
 
 OCTA_NOINLINE octa_status octa_eddsa_digest(const octa_eddsa *eddsa, octa_job_header *job,
-                                            const void *bytes, size_t size)
+                                            const void *bytes, size_t size, octa_status mismatch)
 {
+    octa_device *core = octa_trusted_core(job);
     octa_hash_state state;
     eddsa->hash_begin(&state);
-    return octa_eddsa_end(eddsa, octa_trusted_core(job), &state, bytes, size, job->scratch,
-                          OCTA_EARLY_DIGEST);
+    octa_status status =
+        octa_eddsa_end(eddsa, core, &state, bytes, size, job->scratch, OCTA_EARLY_DIGEST);
+    if (status == OCTA_OK && octa_has_core_hash(core)) {
+        uint8_t *again = job->result; /* which is still free */
+        eddsa->hash_begin(&state);
+        status = octa_eddsa_end(eddsa, core, &state, bytes, size, again, OCTA_EARLY_DIGEST);
+        if (status == OCTA_OK && !octa_equal(again, job->scratch, OCTA_SHA512_SIZE)) {
+            status = mismatch;
+        }
+    }
+    return status;
 }

@@ -37,7 +37,7 @@ static OCTA_INLINE octa_status expand(octa_device *device, octa_job_header *job,
     if (status != OCTA_OK) {
         return status;
     }
-    status = octa_eddsa_digest(signer->eddsa, job, seed, size);
+    status = octa_eddsa_digest(signer->eddsa, job, seed, size, OCTA_FAULT);
     memcpy(loading->loaded, job->scratch, 2 * size);
     signer->clamp(loading->loaded);
     return status == OCTA_OK ? OCTA_OK : octa_job_close(job, status);
@@ -46,8 +46,11 @@ static OCTA_INLINE octa_status expand(octa_device *device, octa_job_header *job,
 static OCTA_INLINE octa_status start(octa_job_header *job, octa_status so_far,
                                      const octa_loading *loading)
 {
-    const octa_status status =
-        so_far == OCTA_OK ? octa_start_base_multiple(job, OCTA_OK, loading->loaded) : so_far;
+    octa_status status = so_far;
+    if (status == OCTA_OK) {
+        memcpy(job->scalar, loading->loaded, loading->info->size);
+        status = octa_start_base_multiple(job, OCTA_OK);
+    }
     octa_wipe_stack(); /* while the core works */
     return status;
 }
@@ -115,11 +118,13 @@ octa_status octa_eddsa_reload_key(octa_device *device, uint32_t *key, const uint
     if (status == OCTA_OK) {
         copy_memo(memo, device->memo, sizeof memo);
         memcpy(public_key, memo, size);
-        status = octa_eddsa_digest(eddsa, &job, loaded, 3 * size);
+        status = octa_eddsa_digest(eddsa, &job, loaded, 3 * size, OCTA_FAULT);
         if (status == OCTA_OK && !octa_equal(job.scratch, memo + size, tie_size)) {
             status = octa_job_await(&job, start(&job, OCTA_OK, &loading));
             job.device = device;
-            status = status == OCTA_OK ? octa_eddsa_digest(eddsa, &job, loaded, 3 * size) : status;
+            if (status == OCTA_OK) {
+                status = octa_eddsa_digest(eddsa, &job, loaded, 3 * size, OCTA_FAULT);
+            }
             if (status == OCTA_OK) {
                 copy_memo(device->memo, public_key, size);
                 copy_memo(device->memo + size, job.scratch, tie_size);

@@ -42,8 +42,8 @@ static octa_status end_hash(octa_job *job, octa_hash_state *state)
                : status;
 }
 
-OCTA_NOINLINE static octa_status prehash(const octa_eddsa *eddsa, octa_device *device,
-                                         uint8_t *digest, const reading *source, size_t size)
+OCTA_NOINLINE static octa_status digest_once(const octa_eddsa *eddsa, octa_device *device,
+                                             uint8_t *digest, const reading *source, size_t size)
 {
     octa_hash_state state;
     eddsa->hash_begin(&state);
@@ -51,6 +51,21 @@ OCTA_NOINLINE static octa_status prehash(const octa_eddsa *eddsa, octa_device *d
     return status == OCTA_OK
                ? octa_eddsa_end(eddsa, device, &state, NULL, 0, digest, OCTA_EARLY_DIGEST)
                : status;
+}
+
+/* A core does it twice, as it does by itself under protection. `digest` has room for both. */
+static octa_status prehash(const octa_eddsa *eddsa, octa_device *device, uint8_t *digest,
+                           const reading *source, size_t size)
+{
+    octa_status status = digest_once(eddsa, device, digest, source, size);
+    if (status == OCTA_OK && octa_has_core_hash(device) && device->protection.source == NULL) {
+        uint8_t *again = digest + OCTA_PREHASH_SIZE;
+        status = digest_once(eddsa, device, again, source, size);
+        if (status == OCTA_OK && !octa_equal(again, digest, OCTA_PREHASH_SIZE)) {
+            status = OCTA_MESSAGE_CHANGED;
+        }
+    }
+    return status;
 }
 
 octa_status octa_eddsa_sign_read(octa_device *device, uint8_t *signature, const uint32_t *key,

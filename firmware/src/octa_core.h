@@ -157,6 +157,23 @@ uint32_t octa_core_await(const octa_config *core, uint32_t polls, void (*wait)(v
 /* Waits for the job's command, and fetches its result. */
 octa_status octa_core_receive(octa_job_header *job);
 
+/* Starts a confirmation straight after the command that it is for, with the interrupt off. */
+static inline void start_confirmation(const octa_config *core, uint32_t command)
+{
+    set_interrupt(core, false);
+    octa_core_write(core, OCTA_REG_COMMAND, command);
+}
+
+/* Spins until that has ended. OCTA_OK if it found nothing wrong. */
+static inline octa_status await_confirmation(const octa_config *core)
+{
+    const uint32_t state = octa_core_await(core, most_spins(core), NULL);
+    if (state == ENDED(OK) && octa_core_read(core, OCTA_REG_RESULT) == OCTA_VERDICT_VALID) {
+        return OCTA_OK;
+    }
+    return state == RUNNING ? OCTA_TIMEOUT : OCTA_FAULT;
+}
+
 /* Aborts, and waits for the wipe. */
 octa_status octa_core_wipe(const octa_config *core);
 

@@ -12,8 +12,9 @@ extern const struct octa_slots octa_core_slots;
 /* Holds the core, and from then on the device's jobs may use slots. */
 octa_status octa_slot_hold(octa_device *device, bool valid, unsigned slot, uint32_t *idle);
 
-/* Runs a load, or without a `secret` the erasure, on a core that was `idle`. */
-octa_status octa_slot_replace(const octa_config *core, uint32_t idle, unsigned slot,
+/* Runs a load, or without a `secret` the erasure, on a core that was `idle`. `options` are
+ * the slot and any other fields of `key_options`. */
+octa_status octa_slot_replace(const octa_config *core, uint32_t idle, uint32_t options,
                               uint32_t command, const uint8_t *secret);
 
 /* What the core keeps of a public key that begins with `word`. Zero is an empty slot's name. */

@@ -6,8 +6,6 @@
 #include "octa_core_hash.h"
 #include "octa_key.h"
 
-#define OCTA_PREHASH_SIZE 64U
-
 typedef union octa_hash_state octa_hash_state;
 typedef struct octa_verification octa_verification;
 
@@ -16,6 +14,7 @@ typedef struct octa_eddsa {
     const char *domain; /* keeps variants and contexts apart */
     uint8_t domain_size;
     bool pure_has_domain;
+    uint8_t block_size; /* of the hash */
 
     void (*hash_begin)(void *state);
     void (*hash_absorb)(void *state, const void *piece, size_t size);
@@ -37,6 +36,19 @@ typedef struct octa_eddsa_signer {
 
 /* Copies the options, or the default for null, and returns whether they are valid. */
 bool octa_eddsa_options(octa_signature_options *copy, const octa_signature_options *given);
+
+/* Absorbs the domain up to its context, and returns whether the variant has one. */
+static inline bool octa_eddsa_open_domain(const octa_eddsa *eddsa, octa_hash_state *state,
+                                          const octa_signature_options *options)
+{
+    if (!eddsa->pure_has_domain && options->variant == OCTA_PURE) {
+        return false;
+    }
+    const uint8_t header[] = {options->variant >= OCTA_PREHASH, (uint8_t)options->context_size};
+    eddsa->hash_absorb(state, eddsa->domain, eddsa->domain_size);
+    eddsa->hash_absorb(state, header, sizeof header);
+    return true;
+}
 
 /* Begins a hash with the domain, which has the context. */
 void octa_eddsa_begin(const octa_eddsa *eddsa, octa_hash_state *state,
@@ -81,16 +93,16 @@ static inline octa_device *octa_trusted_core(const octa_job_header *job)
     return OCTA_HASH_OPTION && job->device->protection.source == NULL ? job->device : NULL;
 }
 
-/* Puts the hash of a seed or a message in the job's scratch. */
+/* Puts the hash of a seed or a message in the job's scratch. A core makes it twice, and if the two
+ * differ the answer is `mismatch`. */
 octa_status octa_eddsa_digest(const octa_eddsa *eddsa, octa_job_header *job, const void *bytes,
-                              size_t size);
+                              size_t size, octa_status mismatch);
 
-/* Starts scalar * B if all went well so far, or else closes the job. */
-static inline octa_status octa_start_base_multiple(octa_job_header *job, octa_status so_far,
-                                                   const uint8_t *scalar)
+/* Starts the job's scalar * B if all went well so far, or else closes the job. */
+static inline octa_status octa_start_base_multiple(octa_job_header *job, octa_status so_far)
 {
     return so_far == OCTA_OK
-               ? octa_job_start(job, OCTA_COMMAND_CODE_BASE_MULTIPLY, scalar, NULL, NULL)
+               ? octa_job_start(job, OCTA_COMMAND_CODE_BASE_MULTIPLY, job->scalar, NULL, NULL)
                : octa_job_close(job, so_far);
 }
 
@@ -131,6 +143,19 @@ octa_status octa_eddsa_check_public_key(octa_device *device, const uint8_t *publ
                                         const uint8_t *order, const octa_curve_info *info);
 
 /* ---- eddsa_sign.c ---- */
+
+static inline const octa_eddsa_signer *signer_of(const octa_job *job)
+{
+    return (const octa_eddsa_signer *)job->header.signing;
+}
+
+static inline const uint8_t *prefix_of(const octa_job *job)
+{
+    return job->key + job->header.info->size;
+}
+
+/* A copy that the compiler may not replace by a second look at `from`. */
+void octa_snapshot(uint8_t *to, const void *from, size_t size);
 
 octa_status octa_eddsa_sign_start(octa_device *device, uint8_t *signature, const uint32_t *key,
                                   const void *message, size_t size,

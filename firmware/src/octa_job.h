@@ -29,7 +29,7 @@ static inline bool octa_is_among(uint32_t command, uint32_t set)
 }
 
 /* Operands have the curve's size, and are read only during `start`. Those that the command doesn't
- * take are null. */
+ * take are null. A base multiplication's scalar is the job's own, and no longer than p. */
 typedef struct octa_request {
     uint32_t command; /* an OCTA_COMMAND_CODE_ */
     const uint8_t *scalar;
@@ -65,6 +65,16 @@ struct octa_signing_steps {
         octa_status (*end_hash)(octa_job *job, union octa_hash_state *state);
     } *reader;
 };
+
+/* A hedged signature's random bytes follow any prehash in the job's scratch. */
+#define OCTA_PREHASH_SIZE 64U
+#define OCTA_HEDGE_SIZE 32U
+
+/* For two passes over a message that disagree. The job's own copy cannot have changed. */
+static inline octa_status octa_blame_for_mismatch(const octa_job *job)
+{
+    return job->message == job->aside.short_message ? OCTA_FAULT : OCTA_MESSAGE_CHANGED;
+}
 
 /* A message is copied or read in pieces of at most this. */
 #define OCTA_PIECE_SIZE 128U

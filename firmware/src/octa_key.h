@@ -7,6 +7,9 @@
 
 #define OCTA_TAG_IN_SLOT 0x80U /* plus the slot */
 
+/* A job that opens a slot takes whatever key is there, and its result names the slot. */
+enum octa_opening { OCTA_OPENS_NOTHING, OCTA_OPENS_ANY_KEY, OCTA_OPENS_ITS_SCALAR };
+
 /* The jobs on a key in a slot. Calls reach them only through a device that has opened one, so a
  * program links them only with the slots' own calls. */
 struct octa_slots {
@@ -60,7 +63,7 @@ static inline octa_status octa_job_start_in_slot(octa_job_header *job, uint32_t 
                                                  const uint8_t *point)
 {
     job->slot = (uint8_t)(*key % OCTA_KEY_SLOTS);
-    job->opens_slot = false;
+    job->opens_slot = OCTA_OPENS_NOTHING;
     memcpy(job->key_name, public_key, sizeof job->key_name);
     return job->device->slots != NULL ? octa_job_start(job, command, NULL, point, NULL)
                                       : octa_job_close(job, OCTA_BAD_SLOT);

@@ -27,10 +27,11 @@ octa_status octa_slot_hold(octa_device *device, bool valid, unsigned slot, uint3
     return status;
 }
 
-octa_status octa_slot_replace(const octa_config *core, uint32_t idle, unsigned slot,
+octa_status octa_slot_replace(const octa_config *core, uint32_t idle, uint32_t options,
                               uint32_t command, const uint8_t *secret)
 {
-    octa_core_write(core, OCTA_REG_KEY_OPTIONS, slot);
+    const unsigned slot = (unsigned)FIELD(options, KEY_OPTIONS_SLOT);
+    octa_core_write(core, OCTA_REG_KEY_OPTIONS, options);
     if (secret != NULL) {
         octa_core_write_bytes(core, OCTA_REG_KEY, secret, OCTA_BYTES);
     }
@@ -63,6 +64,7 @@ octa_status octa_inspect_slot(octa_device *device, octa_slot_state *state, unsig
     state->locked = marks & MARK(LOCKED);
     state->pinned = marks & MARK(PINNED);
     state->from_port = marks & MARK(FROM_PORT);
+    state->guarded = marks & MARK(GUARDED);
     return OCTA_OK;
 }
 

@@ -1,5 +1,6 @@
 /* The calls that fill and open key slots. */
 #include "octa_core_slots.h"
+#include "octa_scalar.h"
 
 #define SIZE OCTA_BYTES /* of either kind of key, and of its public key */
 #define UNDO_TRIES 4U
@@ -23,9 +24,9 @@ void octa_ed25519_name_key(octa_ed25519_key *key, unsigned slot, const uint8_t *
     key->tag = slot_tag(OCTA_TAG_SIGNING_KEY, slot);
 }
 
-/* Has the core compute the slot's public key with `command`. */
+/* Has the core compute the slot's public key with `command`, which must use any `scalar`. */
 static octa_status derive_public_key(octa_device *device, uint8_t *public_key, unsigned slot,
-                                     uint32_t command)
+                                     uint32_t command, const uint8_t *scalar)
 {
     uint32_t idle = 0;
     octa_status status = octa_slot_hold(device, public_key != NULL, slot, &idle);
@@ -43,7 +44,10 @@ static octa_status derive_public_key(octa_device *device, uint8_t *public_key, u
         return status;
     }
     job.slot = (uint8_t)slot;
-    job.opens_slot = true;
+    job.opens_slot = scalar != NULL ? OCTA_OPENS_ITS_SCALAR : OCTA_OPENS_ANY_KEY;
+    if (scalar != NULL) {
+        memcpy(job.scalar, scalar, SIZE);
+    }
     return octa_job_await(&job, octa_job_start(&job, command, NULL, NULL, NULL));
 }
 
@@ -51,7 +55,7 @@ octa_status octa_x25519_open_key(octa_device *device, octa_x25519_key *key, unsi
 {
     octa_wipe(key, sizeof *key);
     const octa_status status = derive_public_key(device, key ? key->bytes : NULL, slot,
-                                                 OCTA_COMMAND_CODE_KEY_EXCHANGE_PUBLIC);
+                                                 OCTA_COMMAND_CODE_KEY_EXCHANGE_PUBLIC, NULL);
     if (status == OCTA_OK) {
         key->tag = slot_tag(OCTA_TAG_EXCHANGE_KEY, slot);
     }
@@ -61,8 +65,8 @@ octa_status octa_x25519_open_key(octa_device *device, octa_x25519_key *key, unsi
 octa_status octa_ed25519_open_key(octa_device *device, octa_ed25519_key *key, unsigned slot)
 {
     octa_wipe(key, sizeof *key);
-    const octa_status status =
-        derive_public_key(device, key ? key->public_key : NULL, slot, OCTA_COMMAND_CODE_KEY_PUBLIC);
+    const octa_status status = derive_public_key(device, key ? key->public_key : NULL, slot,
+                                                 OCTA_COMMAND_CODE_KEY_PUBLIC, NULL);
     if (status == OCTA_OK) {
         key->tag = slot_tag(OCTA_TAG_SIGNING_KEY, slot);
     }
@@ -72,6 +76,11 @@ octa_status octa_ed25519_open_key(octa_device *device, octa_ed25519_key *key, un
 static bool is_from_port(const octa_config *core, unsigned slot)
 {
     return FIELD(octa_core_read(core, OCTA_REG_KEY_STATUS), KEY_STATUS_FROM_PORT) >> slot & 1U;
+}
+
+static bool is_guarded(const octa_config *core, unsigned slot)
+{
+    return FIELD(octa_core_read(core, OCTA_REG_KEY_STATUS), KEY_STATUS_GUARDED) >> slot & 1U;
 }
 
 /* Erases what a load has put in a slot, even if the core is disturbed again. A key from the side
@@ -89,9 +98,10 @@ static void undo_load(const octa_config *core, unsigned slot)
     }
 }
 
-/* What differs between storing an X25519 key and storing a seed. */
+/* What differs between the calls that store a key. */
 typedef struct scheme {
     uint8_t load, open; /* commands */
+    bool guards;
     octa_status (*public_key_of)(octa_device *device, uint8_t *public_key, const uint8_t *secret);
 } scheme;
 
@@ -99,8 +109,22 @@ typedef struct scheme {
 static octa_status open_as(octa_device *device, unsigned slot, const scheme *kind,
                            const uint8_t *wanted, uint8_t *found)
 {
-    const octa_status status = derive_public_key(device, found, slot, kind->open);
+    const octa_status status = derive_public_key(device, found, slot, kind->open, NULL);
     return status == OCTA_OK && wanted && !octa_equal(found, wanted, SIZE) ? OCTA_BAD_SLOT : status;
+}
+
+/* A slot with another seed, perhaps a part of this one, would pass every later check. The scalar
+ * shows that at less cost than a public key. */
+static octa_status open_as_seed(octa_device *device, unsigned slot, const uint8_t *seed,
+                                uint8_t *found)
+{
+    uint8_t digest[OCTA_SHA512_SIZE];
+    octa_status status = octa_sha512(device, digest, seed, SIZE);
+    if (status == OCTA_OK) {
+        octa_scalar_clamp(digest);
+        status = derive_public_key(device, found, slot, OCTA_COMMAND_CODE_KEY_PUBLIC, digest);
+    }
+    return octa_fail(status, digest, sizeof digest);
 }
 
 static octa_status load_and_open(octa_device *device, unsigned slot, const scheme *kind,
@@ -121,25 +145,29 @@ static octa_status load_and_open(octa_device *device, unsigned slot, const schem
     }
     if (was_full) {
         const uint32_t name = read_name(core, slot); /* zero, if the restart came before that */
-        const bool may_be = name == 0 || name == name_for_core(octa_load_word(own));
+        const bool may_be = (name == 0 || name == name_for_core(octa_load_word(own))) &&
+                            (!kind->guards || is_guarded(core, slot));
         return may_be ? open_as(device, slot, kind, own, public_key) : OCTA_BAD_SLOT;
     }
-    status = octa_slot_replace(core, idle, slot, kind->load, secret);
+    const uint32_t options = slot | (kind->guards ? OCTA_KEY_OPTIONS_GUARD_MASK : 0);
+    status = octa_slot_replace(core, idle, options, kind->load, secret);
     wipe_after_access(core);
     if (status == OCTA_BAD_SLOT) {
         (void)octa_core_wipe(core);
         return status;
     }
     if (status == OCTA_OK) {
-        status = open_as(device, slot, kind, wanted, public_key);
+        status = wanted == NULL && kind->load == OCTA_COMMAND_CODE_LOAD_SIGNING_KEY
+                     ? open_as_seed(device, slot, secret, public_key)
+                     : open_as(device, slot, kind, wanted, public_key);
     }
-    if (status == OCTA_OK && is_from_port(core, slot)) { /* a reset has come between */
-        status = OCTA_FAULT;
+    if (status == OCTA_OK && (is_from_port(core, slot) || is_guarded(core, slot) != kind->guards)) {
+        status = OCTA_FAULT; /* a reset has come between, or a bit has flipped */
     }
     if (status != OCTA_OK) {
         undo_load(core, slot);
     }
-    return status == OCTA_BAD_SLOT ? OCTA_FAULT : status;
+    return status == OCTA_BAD_SLOT || status == OCTA_NEEDS_PROTECTION ? OCTA_FAULT : status;
 }
 
 /* Holds the core throughout, so that no other job can keep a failure from being undone. The steps
@@ -155,6 +183,10 @@ static octa_status store(octa_device *device, bool valid, unsigned slot, const s
     if (!octa_is_among(kind->load, device->commands)) {
         octa_hold_drop(device);
         return OCTA_UNSUPPORTED;
+    }
+    if (kind->guards && device->protection.source == NULL) {
+        octa_hold_drop(device);
+        return OCTA_NEEDS_PROTECTION;
     }
     octa_device held;
     memcpy(&held, device, sizeof held);
@@ -180,18 +212,30 @@ static octa_status exchange_public_key(octa_device *device, uint8_t *public_key,
     return status;
 }
 
-octa_status octa_x25519_store_key(octa_device *device, octa_x25519_key *key, unsigned slot,
-                                  const uint8_t secret[OCTA_X25519_SIZE])
+static octa_status store_exchange_key(octa_device *device, octa_x25519_key *key, unsigned slot,
+                                      const uint8_t *secret, bool guards)
 {
-    static const scheme X25519 = {OCTA_COMMAND_CODE_LOAD_EXCHANGE_KEY,
-                                  OCTA_COMMAND_CODE_KEY_EXCHANGE_PUBLIC, exchange_public_key};
+    const scheme kind = {OCTA_COMMAND_CODE_LOAD_EXCHANGE_KEY, OCTA_COMMAND_CODE_KEY_EXCHANGE_PUBLIC,
+                         guards, exchange_public_key};
     uint8_t public_key[SIZE];
-    const octa_status status = store(device, key != NULL, slot, &X25519, secret, public_key);
+    const octa_status status = store(device, key != NULL, slot, &kind, secret, public_key);
     if (status != OCTA_OK) {
         return octa_fail_keeping(status, key, sizeof *key, secret, SIZE);
     }
     octa_x25519_name_key(key, slot, public_key);
     return OCTA_OK;
+}
+
+octa_status octa_x25519_store_key(octa_device *device, octa_x25519_key *key, unsigned slot,
+                                  const uint8_t secret[OCTA_X25519_SIZE])
+{
+    return store_exchange_key(device, key, slot, secret, false);
+}
+
+octa_status octa_x25519_store_guarded_key(octa_device *device, octa_x25519_key *key, unsigned slot,
+                                          const uint8_t secret[OCTA_X25519_SIZE])
+{
+    return store_exchange_key(device, key, slot, secret, true);
 }
 
 static octa_status signing_public_key(octa_device *device, uint8_t *public_key, const uint8_t *seed)
@@ -203,17 +247,30 @@ static octa_status signing_public_key(octa_device *device, uint8_t *public_key, 
     return status;
 }
 
-octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, unsigned slot,
-                                   const uint8_t seed[OCTA_ED25519_SEED_SIZE])
+static octa_status store_seed(octa_device *device, octa_ed25519_key *key, unsigned slot,
+                              const uint8_t *seed, bool guards)
 {
-    static const scheme ED25519 = {OCTA_COMMAND_CODE_LOAD_SIGNING_KEY, OCTA_COMMAND_CODE_KEY_PUBLIC,
-                                   signing_public_key};
+    const scheme kind = {OCTA_COMMAND_CODE_LOAD_SIGNING_KEY, OCTA_COMMAND_CODE_KEY_PUBLIC, guards,
+                         signing_public_key};
     uint8_t public_key[SIZE];
-    const octa_status status = store(device, key != NULL, slot, &ED25519, seed, public_key);
+    const octa_status status = store(device, key != NULL, slot, &kind, seed, public_key);
     if (status != OCTA_OK) {
         return octa_fail_keeping(status, key, sizeof *key, seed, SIZE);
     }
     octa_ed25519_name_key(key, slot, public_key);
     return OCTA_OK;
+}
+
+octa_status octa_ed25519_store_key(octa_device *device, octa_ed25519_key *key, unsigned slot,
+                                   const uint8_t seed[OCTA_ED25519_SEED_SIZE])
+{
+    return store_seed(device, key, slot, seed, false);
+}
+
+octa_status octa_ed25519_store_guarded_key(octa_device *device, octa_ed25519_key *key,
+                                           unsigned slot,
+                                           const uint8_t seed[OCTA_ED25519_SEED_SIZE])
+{
+    return store_seed(device, key, slot, seed, true);
 }
 /* NOLINTEND(clang-analyzer-*Null*) */

@@ -33,6 +33,8 @@ const char *octa_status_text(octa_status status)
         return "the message, the context or the key changed during the signature";
     case OCTA_READ_FAILED:
         return "the message could not be read";
+    case OCTA_NEEDS_PROTECTION:
+        return "the slot's key is guarded, and needs protection";
     }
     return "unknown status";
 }

@@ -58,12 +58,17 @@ is the driver that must compute twice and compare."""
 _SIGNATURES = """\
 **Accept a signature only if the outcome is `OK` and every word of `result` is the verdict's.** \
 `VERIFY` takes the challenge already reduced mod L, and a signature's R is `BASE_MULTIPLY` of its \
-nonce. Without the hash option, hashing and arithmetic mod L are the CPU's work."""
+nonce. Without the hash option, hashing and arithmetic mod L are the CPU's work.
+
+**Use a signature or its public key only once the core has confirmed it,** since one flipped bit \
+can give the key away. Before the abort, write the scalar again and the result as you read it, run \
+`CONFIRM`, and check its verdict. For a slot, write `key_options` anew before each command. \
+Protected commands need a second pass instead."""
 
 _HASH_OPTION = """\
 ### Messages
 
-`HASH`, `HASH_RESUME`, `SIGN_BEGIN` and `SIGN_END` take a message after they start:
+`HASH`, `HASH_RESUME` and the `SIGN_` commands take a message after they start:
 
 1. Write the command.
 2. Write the bytes in order, in any mix of `message_word` and `message_byte`.
@@ -83,20 +88,22 @@ Name the slot in `key_options` first: none is named after a reset.
 
 | To | Write | Then start |
 | --- | --- | --- |
-| Load a key | `key` | `LOAD_EXCHANGE_KEY` or `LOAD_SIGNING_KEY` |
+| Load a key | `key`, and perhaps `key_options.guard` | `LOAD_EXCHANGE_KEY` or `LOAD_SIGNING_KEY` |
 | Lock a slot, or pin its key | Its bit in that field of `key_lock` | |
 | Get an X25519 secret, or with u = 9 the public key | `point` | `KEY_EXCHANGE` |
-| Get an Ed25519 public key, and let the slot sign | | `KEY_PUBLIC` |
-| Sign | The variant in `key_options` | `SIGN_BEGIN` for R, then `SIGN_END` for S |
+| Get an Ed25519 public key, and let the slot sign | | `KEY_PUBLIC`, then `KEY_CONFIRM` |
+| Sign | The variant in `key_options`; to hedge, `key` | `SIGN_BEGIN` for R, `SIGN_END` for S, \
+then `SIGN_CONFIRM` |
 | Destroy a key | | `ERASE_KEY` |
 
 A slot serves only its own scheme, and takes a key only while it is empty and not locked. To know \
 a key again, write a word of its public key to its `key_name`.
 
-Give both signing commands the same stream: the context and an end, unless \
+Give the signing commands the same stream: the context and an end, unless \
 `key_options.context_size` is zero, and then the message and an end. For Ed25519ph the message is \
-its SHA-512 digest. The core adds the rest of what RFC 8032 hashes. `SIGN_END` overwrites \
-`hash_state` and `hash_blocks`. The nonce stays in the core, out of reach, until the next wipe.
+its SHA-512 digest. `SIGN_CONFIRM` takes R and the public key in front of the message. The core \
+adds the rest of what RFC 8032 hashes. The last two overwrite `hash_state` and `hash_blocks`. The \
+nonce stays in the core, out of reach, until the next wipe.
 
 | After | Keys | Locks |
 | --- | --- | --- |

@@ -102,12 +102,16 @@ class Device:
         *,
         context: bytes = b"",
         prehash: bool = False,
+        hedged: bool = False,
     ) -> bytes:
-        """`prehash` selects the ph variant, of the unhashed message; else a context, Ed25519ctx."""
+        """`prehash` selects the ph variant, of the unhashed message; else a context, Ed25519ctx.
+
+        A `hedged` signature has the host's random bytes in its nonce, and verifies as any other.
+        """
         secret, curve = _secret(key, SIGNING), curve_of(key.scheme)
         content = _message(message, rereads=not prehash)
-        request = Sign(secret, content, _frozen(context), prehash, curve=curve, slot=_slot_of(key))
-        return self._use(request)
+        variant = _frozen(context), prehash, hedged
+        return self._use(Sign(secret, content, *variant, curve=curve, slot=_slot_of(key)))
 
     def verify(
         self,
@@ -131,11 +135,13 @@ class Device:
         message: bytes | IO[bytes],
         *,
         namespace: str = SSH_NAMESPACE,
+        hedged: bool = False,
     ) -> bytes:
         """Return what `ssh-keygen -Y sign` would write."""
         _secret(key, SIGNING)
         purpose = _ssh_namespace(key.scheme, namespace)
-        signature = self.sign(key, ssh.signed_data(_message(message), purpose, _SSH_HASH))
+        signed = ssh.signed_data(_message(message), purpose, _SSH_HASH)
+        signature = self.sign(key, signed, hedged=hedged)
         return ssh.SshSignature(self.public_key(key).raw, purpose, _SSH_HASH, signature).encode()
 
     def verify_ssh(

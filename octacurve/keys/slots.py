@@ -30,10 +30,16 @@ class SlotState(NamedTuple):
     locked: bool
     pinned: bool
     from_port: bool
+    guarded: bool
 
     def __str__(self) -> str:
         content = f"an {title(self.scheme)} key" if self.scheme else "empty"
-        marks = {"from the side port": self.from_port, "locked": self.locked, "pinned": self.pinned}
+        marks = {
+            "from the side port": self.from_port,
+            "locked": self.locked,
+            "pinned": self.pinned,
+            "guarded": self.guarded,
+        }
         return ", ".join([content, *filter(marks.get, marks)])
 
 
@@ -58,16 +64,20 @@ class Slot:
         self._number, self._compute = number, compute
 
     def state(self) -> SlotState:
-        content, *marks = self._compute(Control(SlotAction.INSPECT, slot=self._number))[:4]
+        state = self._compute(Control(SlotAction.INSPECT, slot=self._number))
+        content, *marks = state[: len(SlotState._fields)]
         return SlotState((None, *SLOT_SCHEMES)[content], *map(bool, marks))
 
-    def store(self, key: PrivateKey) -> SlotKey:
-        """The slot must be empty and not locked, or have this very key."""
+    def store(self, key: PrivateKey, *, guarded: bool = False) -> SlotKey:
+        """The slot must be empty and not locked, or have this very key.
+
+        The core uses a `guarded` key only with protection.
+        """
         if not isinstance(key, PrivateKey):
             raise TypeError(f"This needs a PrivateKey, not a {type(key).__name__}.")
         check_scheme(key.scheme, SLOT_SCHEMES, "a slot's key")
         self.state()  # no key is sent to a device without slots
-        request = Store(key.raw, key.scheme == "ed25519", slot=self._number)
+        request = Store(key.raw, key.scheme == "ed25519", guarded, slot=self._number)
         return SlotKey(self._number, PublicKey(key.scheme, self._ask(request, "store a key in")))
 
     def key(self) -> SlotKey:

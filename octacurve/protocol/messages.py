@@ -109,9 +109,30 @@ def hash_to_scalar(
     curve: Curve, head: bytes, message: Message, context: bytes, is_prehashed: bool
 ) -> int:
     """Return the nonce if `head` is the prefix, and the challenge if it is R followed by A."""
+    domain = _edwards(curve).domain(context, is_prehashed)
+    return _scalar_of(curve, domain + head, message, is_prehashed)
+
+
+def hedged_nonce(
+    curve: Curve,
+    prefix: bytes,
+    message: Message,
+    context: bytes,
+    is_prehashed: bool,
+    *,
+    hedge: bytes,
+) -> int:
+    """As the C library and the core lay it out: the prefix has a block to itself."""
+    eddsa = _edwards(curve)
+    block = hashlib.new(eddsa.hash_name).block_size
+    parts = b"\0" + hedge + eddsa.domain(context, is_prehashed), prefix
+    head = b"".join(part + bytes(-len(part) % block) for part in parts)
+    return _scalar_of(curve, head, message, is_prehashed)
+
+
+def _scalar_of(curve: Curve, head: bytes, message: Message, is_prehashed: bool) -> int:
     eddsa = _edwards(curve)
     body = prehash(curve, message) if is_prehashed else message
-    head = eddsa.domain(context, is_prehashed) + head
     wide = digest(body, eddsa.hash_name, head, 2 * eddsa.operand_bytes)
     return int.from_bytes(wide, "little") % eddsa.order
 

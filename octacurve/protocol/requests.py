@@ -14,6 +14,7 @@ from .messages import Message
 KEY_BYTES = CURVE25519.operand_bytes
 SIGNATURE_BYTES = 2 * KEY_BYTES
 MAX_CONTEXT_BYTES = 255
+HEDGE_BYTES = 32
 _KEY_FIELDS = ("scalar", "u", "point", "addend", "seed", "public", "secret")
 
 # Every target refuses with the same words.
@@ -22,6 +23,7 @@ BAD_POINT = "point is not the canonical encoding of a point of the curve"
 BAD_ADDEND = "point or addend is not the canonical encoding of a point of the curve"
 BAD_PUBLIC = "public is not the canonical encoding of a point of prime order"
 BAD_SLOT = "the slot is not as that needs it"
+NEEDS_PROTECTION = "a guarded key needs protection: add --protect"
 NO_SLOTS = "the core has no key slots: they come with --hash"
 
 
@@ -85,13 +87,15 @@ class Public(_Checked):
 class Sign(_Checked):
     """With `prehash`, the ph variant, of the unhashed message.
 
-    Otherwise, on 25519, a context selects Ed25519ctx.
+    Otherwise, on 25519, a context selects Ed25519ctx. If it is `hedged`, the host's random bytes go
+    into the nonce.
     """
 
     seed: bytes = field(repr=False)
     message: Message
     context: bytes = b""
     prehash: bool = False
+    hedged: bool = False
 
 
 @dataclass(frozen=True)
@@ -133,6 +137,7 @@ class Store(_Checked):
 
     secret: bytes = field(repr=False)
     signs: bool
+    guarded: bool = False
 
 
 class SlotAction(IntEnum):

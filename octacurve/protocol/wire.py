@@ -15,6 +15,8 @@ from .requests import (
     BAD_POINT,
     BAD_PUBLIC,
     BAD_SLOT,
+    HEDGE_BYTES,
+    NEEDS_PROTECTION,
     NO_SLOTS,
     ZERO_RESULT,
     Add,
@@ -40,7 +42,7 @@ _REQUEST_HEAD = struct.Struct("<BBBBI")
 _REPLY_HEAD = struct.Struct("<iI")
 _SHORT_ROOM = 32
 _KINDS_PER_CURVE = 16
-_IN_SLOT, _SLOT_SHIFT = 4, 4  # of the flags
+_IN_SLOT, _HEDGED, _GUARDED, _SLOT_SHIFT = 4, 8, 8, 4  # of the flags
 
 _TO_FIRMWARE, _TO_HOST = b"Q", b"A"  # so that a port which echoes answers nothing
 
@@ -76,6 +78,7 @@ class _Status(IntEnum):
     ZERO_RESULT = -3
     UNSUPPORTED = -6
     BAD_SLOT = -12
+    NEEDS_PROTECTION = -15
     UNKNOWN_OPERATION = 2
     WRONG_SIZE = 3
     OTHER_CURVE = 4
@@ -127,7 +130,7 @@ def encode_request(
         case Control(action):
             kind, key, operand = _Kind.CONTROL, bytes([action]), b""
         case Sign(key):
-            kind, operand = _Kind.SIGN, b""
+            kind, operand = _Kind.SIGN, secrets.token_bytes(HEDGE_BYTES * request.hedged)
         case Verify(key, signature=operand):
             kind = _Kind.VERIFY
         case _:
@@ -149,6 +152,8 @@ def encode_request(
     operation = kind + _KINDS_PER_CURVE * (curve.code - CURVE25519.code)
     flags, room = in_software | protect << 1, _key_room(curve)
     flags |= 0 if request.slot is None else _IN_SLOT | request.slot << _SLOT_SHIFT
+    flags |= _HEDGED * (isinstance(request, Sign) and request.hedged)
+    flags |= _GUARDED * (isinstance(request, Store) and request.guarded)
     head = _REQUEST_HEAD.pack(operation, flags, variant, len(context), len(message))
     operands = key.ljust(room, b"\0") + operand.ljust(2 * room, b"\0")
     draws = (12 if in_slot else 8) * protect  # the firmware has no source of its own
@@ -198,6 +203,8 @@ def decode_answer(request: Request, reply: Reply) -> Answer:
             raise RequestError(BAD_PUBLIC)
         case _Status.BAD_SLOT, _ if request.slot is not None:
             raise RequestError(BAD_SLOT)
+        case _Status.NEEDS_PROTECTION, _:
+            raise RequestError(NEEDS_PROTECTION)
         case _Status.UNSUPPORTED | _Status.UNKNOWN_OPERATION, Control():
             raise RequestError(NO_SLOTS)
         case _Status.ZERO_RESULT, Exchange() | ExchangePublic():

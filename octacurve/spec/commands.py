@@ -219,6 +219,36 @@ class Command(Code):
         26, KEY_EXCHANGE_PUBLIC, "`KEY_EXCHANGE_PUBLIC`, with the countermeasures."
     )
 
+    CONFIRM = _Row(
+        27,
+        "Straight after `BASE_MULTIPLY`: check that it used `scalar`, in which the bits above p's"
+        " must now be zero, and that its result is `signature_r`. The verdict is as for `VERIFY`.",
+        Feature.EDWARDS,
+        Result.VERDICT,
+        needs=(SCALAR,),
+        also_reads=(SIGNATURE_R,),
+        refusal=Outcome.BAD_SIGNATURE,
+    )
+    KEY_CONFIRM = _Row(
+        28,
+        "`CONFIRM` for `KEY_PUBLIC`, with the slot's scalar.",
+        Feature.HASH,
+        Result.VERDICT,
+        needs=(KEY_OPTIONS,),
+        also_reads=(SIGNATURE_R,),
+        refusal=Outcome.BAD_SIGNATURE,
+    )
+    SIGN_CONFIRM = _Row(
+        29,
+        "`CONFIRM` for `SIGN_BEGIN` and `SIGN_END`. Take R, the public key and the message as one,"
+        " and check that the signature is `signature_r` and `signature_s`.",
+        Feature.HASH,
+        Result.VERDICT,
+        needs=(KEY_OPTIONS,),
+        also_reads=(SIGNATURE_R, SIGNATURE_S),
+        refusal=Outcome.BAD_SIGNATURE,
+    )
+
 
 TWINS = {command.plain: command for command in Command if command.plain is not command}
 

@@ -23,7 +23,8 @@ from .regmap import (
 )
 
 HEADER_WORDS = 2  # of a request, and of an answer
-COMMAND_FIELDS = (BitField("code", 0, 8, "The command."), *KEY_OPTIONS.fields[1:])
+_VARIANT = map(KEY_OPTIONS.field, ("context_size", "context", "prehash"))
+COMMAND_FIELDS = (BitField("code", 0, 8, "The command."), *_VARIANT)
 DIGEST = SCALAR, RANDOM_SCALE  # where the port leaves one in the mailbox
 
 

@@ -17,7 +17,7 @@ OPERAND_SPAN = 16  # words set aside for each operand, whatever the curve needs
 OPERAND_WORDS = 8  # for 25519; a `Build` has its own
 
 IDENTITY = int.from_bytes(b"OCTA", "big")
-VERSION_MAJOR, VERSION_MINOR = 1, 2
+VERSION_MAJOR, VERSION_MINOR = 1, 3
 VERDICT_VALID = 0x5AC3_A53C
 KEY_SLOTS = 4
 MESSAGE_QUEUE_WRITES = 256
@@ -50,7 +50,7 @@ class Outcome(Code):
     OK = 0, "The command succeeded."
     ZERO_RESULT = 1, "`EXCHANGE` gave zero: the point has small order."
     BAD_POINT = 2, "`point` is not the canonical encoding of a point of the curve.", Feature.EDWARDS
-    BAD_SIGNATURE = 3, "The signature is not valid.", Feature.EDWARDS
+    BAD_SIGNATURE = 3, "The signature is not valid, or a confirmation failed.", Feature.EDWARDS
     ABORTED = 4, "An abort ended the command."
     FAULT = 5, "The core found a fault in its own work, and has wiped itself."
     NO_RANDOMNESS = (
@@ -79,7 +79,7 @@ class Outcome(Code):
     )
     MESSAGE_CHANGED = (
         9,
-        "`SIGN_END` got another key, variant, context or message than `SIGN_BEGIN`.",
+        "`SIGN_END` got another key, variant, context, message or hedge than `SIGN_BEGIN`.",
         Feature.HASH,
     )
     MISSING_OPERAND = (
@@ -88,6 +88,11 @@ class Outcome(Code):
             "A register that the command needs was not wholly written, or has been erased since."
             " The core has wiped itself, and used no key."
         ),
+    )
+    NEEDS_PROTECTION = (
+        11,
+        "The slot's key is guarded, and the command is not a protected one.",
+        Feature.HASH,
     )
 
 
@@ -290,6 +295,8 @@ KEY_OPTIONS = _of_hash_option(
         BitField("context_size", 8, 8, "The bytes of the context. Any make the variant ctx or ph."),
         BitField("context", 16, 1, "Ed25519ctx, even with an empty context."),
         BitField("prehash", 17, 1, "Ed25519ph: the message is a SHA-512 digest."),
+        BitField("hedged", 18, 1, "Mix `key`, which then holds random bytes, into the nonce."),
+        BitField("guard", 19, 1, "For a load: the key will serve only protected commands."),
     ),
 )
 KEY_LOCK = _of_hash_option(
@@ -317,6 +324,7 @@ KEY_STATUS = _of_hash_option(
                 "locked": "It is locked.",
                 "from_port": "Its key came, or is now coming, through the side port.",
                 "pinned": "Its key cannot be erased.",
+                "guarded": "Its key serves only protected commands, and `SIGN_END`.",
             }.items()
         )
     ),
@@ -336,7 +344,8 @@ KEY = _of_hash_option(
     "key",
     0x280,
     "write",
-    "The key or seed to load. Ignored while busy, and erased by a load or a wipe.",
+    "The key or seed to load, or a signature's hedge. Ignored while busy, and erased by a load or a"
+    " wipe.",
     words=OPERAND_WORDS,
 )
 KEY_NAME = _of_hash_option(

@@ -3,11 +3,13 @@
 from functools import cache
 
 from octacurve.spec.build import BUSES, STREAM_BUS, Build
+from octacurve.spec.commands import Command
 from octacurve.spec.curves import EdwardsCurve
 
 from ..machine import Machine
 from ..microcode.assemble import Microcode
 from ..microcode.trace import Program
+from .confirmed import ConfirmedCommands
 from .edwards import EdwardsCommands
 from .exchange import ExchangeCommands
 from .hashed import HashedJobs
@@ -35,7 +37,8 @@ def assemble(program: Program, build: Build) -> Microcode:
 def routines_of(program: Program, build: Build) -> ExchangeCommands:
     """Return an object with a routine for each of the build's commands, named after it."""
     if isinstance(build.curve, EdwardsCurve) and not build.has_only_ladder:
+        signs = Command.CONFIRM in build.entries
         hashing = HashedJobs if build.is_stream else SigningCommands
-        kind = hashing if build.with_hash else EdwardsCommands
+        kind = hashing if build.with_hash else ConfirmedCommands if signs else EdwardsCommands
         return kind(program, build.curve, build.profile.combs)
     return ExchangeCommands(program, build.curve)

@@ -23,9 +23,10 @@ from .exchange import ExchangeCommands
 
 class EdwardsCommands(ExchangeCommands):
     _curve: EdwardsCurve
+    _rereads = False
 
     def __init__(self, program: Program, curve: EdwardsCurve, combs: int) -> None:
-        self._edwards = ScalarMultiplier(program, curve, combs)
+        self._edwards = ScalarMultiplier(program, curve, combs, rereads=self._rereads)
         super().__init__(program, curve, spare=self._edwards.table)
         self._point, self._commitment = XY(*program.variables(2)), XY(*program.variables(2))
         self._encodings, (self._split,) = program.variables(2), program.variables(1)

@@ -49,11 +49,14 @@ class Microcode:
         hazards = Hazards(machine)
         for block in blocks:
             schedule(block, hazards)
+        draft = Listing(blocks)
+        self.addresses = allocate(draft, draft.reachable(self.entries.values()), machine.registers)
+        for block in blocks:
+            block.body = [step for step in block.body if not self._copies_to_itself(step)]
         self.listing = Listing(blocks)
         if (size := len(self.listing.instructions)) > machine.rom_words:
             raise ValueError(f"The program has {size} words, but the ROM {machine.rom_words}.")
         places = self.listing.reachable(self.entries.values())
-        self.addresses = allocate(self.listing, places, machine.registers)
 
         # An abort leaves operations in the pipelines. The wipe lets them run out first.
         for jump in jumps.values():
@@ -98,6 +101,16 @@ class Microcode:
     def _typical_run(self, command: Command | Job) -> list[Instruction]:
         digit_is_zero = cycle(TYPICAL_DIGIT_IS_ZERO).__next__
         return [step for step, _ in self.listing.walk(self.entries[command], digit_is_zero)]
+
+    def _copies_to_itself(self, step: Instruction) -> bool:
+        ends = step.b, step.destination
+        is_copy = step.opcode is Opcode.ADD_PLAIN and not step.a
+        places = [
+            self.addresses[end.storage] + end.offset
+            for end in ends
+            if end and end.use is Use.DIRECT and not (end.indexed or end.storage.constants)
+        ]
+        return is_copy and len(places) == len(ends) and len(set(places)) == 1
 
     def _address(self, operand: Operand) -> int:
         """The top bit of B's address picks the ROM."""

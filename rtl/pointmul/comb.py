@@ -1,5 +1,7 @@
 """The signed comb for multiples of the base point."""
 
+from functools import partial
+
 from octacurve.spec.curves import Affine, EdwardsCurve
 
 from ..microcode.trace import INDEX_BITS, PLANE, Element, Program, Test, assign
@@ -13,34 +15,45 @@ class Comb:
 
     On multiples of B/2 those digits give s * B, less a constant that the starting point makes up
     for. The scalar thus needs no recoding. `scalar` has a register of zeros above it.
+
+    A comb that `rereads` picks each entry a second time while it adds it. A flip in either choice
+    then mixes two entries, which takes the sum off the curve.
     """
 
-    def __init__(self, program: Program, curve: EdwardsCurve, combs: int, point: Point) -> None:
-        self._program, self._curve, self._point = program, curve, point
+    def __init__(
+        self, program: Program, curve: EdwardsCurve, combs: int, point: Point, *, rereads: bool
+    ) -> None:
+        self._program, self._curve, self._point, self.rereads = program, curve, point, rereads
         self.rounds = -(-curve.field.bits // (TEETH * combs))
         self._stride = combs * self.rounds
         self._shifts = range(0, self._stride, self.rounds)
         self._half = pow(2, -1, curve.order)
-        self._scalar, self._zeros = program.array(range(2)).values()
+        self.scalar, self._zeros = program.array(range(2)).values()
 
     def load(self, scalar: Element) -> None:
-        assign([self._scalar, self._zeros], [scalar, 0])
+        assign([self.scalar, self._zeros], [scalar, 0])
 
-    def start(self, doublings: int, scale: Element | None = None) -> None:
+    def start(self, doublings: int, scale: Element | None = None) -> Affine:
         """Set the point so that the missing constant is there after so many doublings."""
         missing = ((1 << TEETH * self._stride) - 1) * self._half
         x, y = self._curve.base_multiple(missing * self._half**doublings)
         assign(self._point[:3], [x, y, 1] if scale is None else [x * scale, y * scale, scale])
+        return Affine(x, y)
 
     def add_round(self) -> None:
         """Add the digits that the loop counter, `rounds` - 1 down to 0, points at."""
         point = self._point
         for shift in self._shifts:
-            for tooth in reversed(range(TEETH)):
-                test = Test.FLAG if tooth == TEETH - 1 else Test.INDEX
-                self._scalar.test(test, shift + tooth * self._stride, counted=True)
-            point = add(point, self._table(shift).indexed().signed(), self._curve.a)
+            select = partial(self._select, shift)
+            select()
+            entry = self._table(shift).indexed().signed()
+            point = add(point, entry, self._curve.a, select if self.rereads else lambda: None)
         assign(self._point, point)
+
+    def _select(self, shift: int) -> None:
+        for tooth in reversed(range(TEETH)):
+            test = Test.FLAG if tooth == TEETH - 1 else Test.INDEX
+            self.scalar.test(test, shift + tooth * self._stride, counted=True)
 
     def _table(self, shift: int) -> Addend:
         """The top tooth counts as positive; a set bit of the index makes its tooth negative."""

@@ -4,6 +4,7 @@ From Hisil, Wong, Carter and Dawson, "Twisted Edwards Curves Revisited". Product
 order in which the next formula needs them.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..microcode.trace import PLANE, Element
@@ -53,12 +54,16 @@ def double(p: Point, a: int) -> Point:
     return Point(x, y, z, e, h)
 
 
-def add(p: Point, q: Addend, a: int) -> Point:
-    """e is twice x1 y2 + y1 x2, and h twice y1 y2 - a x1 x2."""
+def add(p: Point, q: Addend, a: int, midway: Callable[[], None] = lambda: None) -> Point:
+    """e is twice x1 y2 + y1 x2, and h twice y1 y2 - a x1 x2.
+
+    Some of `q`'s coordinates are read before `midway`, and the others after it.
+    """
     t = p.e * p.h
     d = 2 * p.z if q.z2 is None else p.z * q.z2
     minuses = (minus := p.y - p.x) * q.minus
     c = t * q.t2d
+    midway()
     pluses = (plus := p.y + p.x) * q.plus
     e, g, f = pluses - minuses, d + c, d - c
     h = pluses + minuses if a == -1 else plus * q.minus + minus * q.plus

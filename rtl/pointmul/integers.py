@@ -41,6 +41,11 @@ def require_zero(reduced: Element) -> None:
     flag_if_below(reduced, 1, Test.REQUIRE_SET)
 
 
+def require_equal(value: Element, other: Element) -> None:
+    """For any two integers."""
+    require_zero(flag_if_below(value, other, Test.REQUIRE_CLEAR))
+
+
 def clear_bit(value: Element, position: int) -> Element:
     """Return `value` without that bit, which stays in the flag."""
     value.test(Test.FLAG, position)

@@ -37,12 +37,13 @@ class PaddedScalar:
 class ScalarMultiplier:
     """Each method leaves its result in `point`. Scalars are below 2^curve.field.bits."""
 
-    def __init__(self, program: Program, curve: EdwardsCurve, combs: int) -> None:
+    def __init__(self, program: Program, curve: EdwardsCurve, combs: int, *, rereads: bool) -> None:
         self._program, self._curve = program, curve
         self.point = Point(*program.variables(len(Point._fields)))
         self._base = program.variables(4)  # x, y, z and h; e is x
         self._aside = Addend(*program.variables(len(Addend._fields)))
-        self._comb = Comb(program, curve, combs, self.point)
+        self._comb = Comb(program, curve, combs, self.point, rereads=rereads)
+        self.fixed_scalar = self._comb.scalar  # of the last multiple of B
         self._scalar = PaddedScalar(program)
         # Entry i is (15 - 2i) times the base: the selector's index counts down.
         self.table = program.array(
@@ -52,11 +53,19 @@ class ScalarMultiplier:
         )
 
     def fixed_base(self, scalar: Element, scale: Element | None = None) -> None:
-        """scalar * B, in constant time. `scale` multiplies the starting point's coordinates."""
+        """scalar * B, in constant time. `scale` multiplies the starting point's coordinates.
+
+        A comb that rereads wins the time back: its first round goes without a doubling.
+        """
         program, comb = self._program, self._comb
+        doublings = comb.rounds - comb.rereads
         comb.load(scalar)
-        comb.start(doublings=comb.rounds, scale=scale)
-        with program.loop(comb.rounds):
+        start = comb.start(doublings, scale)
+        if comb.rereads:
+            assign([self.point.e, self.point.h], [self.point.x, start.y])
+            program.call(comb.add_round, counter=doublings)
+            program.count_down()  # loaded anew, the counter would hide a flip in that round
+        with program.loop(None if comb.rereads else doublings):
             program.call(self._double)
             program.call(comb.add_round)
 

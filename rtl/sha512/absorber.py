@@ -22,6 +22,7 @@ Piece = wiring.Signature(
         "start": Out(len(STREAMS)),  # a bit for each stream that takes the piece
         "word": Out(WORD_BITS),
         "single": Out(1),  # only its lowest byte
+        "repeats": Out(1),  # that byte, up to the end of the block
         "pads": Out(1),  # instead, the padding
         "busy": In(1),  # a new piece may start unless this is set
     }
@@ -37,7 +38,7 @@ class Absorber(wiring.Component):
     piece: In(Piece)
     full: Out(len(STREAMS))
     consumed: In(len(STREAMS))
-    aligned: Out(1)  # the public stream stands between blocks
+    aligned: Out(len(STREAMS))  # it stands between blocks
     fills: Out(len(STREAMS))
     blocks: In(WORD_BITS).array(len(STREAMS))
     byte: Out(8)
@@ -61,22 +62,21 @@ class Absorber(wiring.Component):
         m.d.sync += [
             self.full.eq(self.full & ~self.consumed | wraps),
             self.fills.eq(Mux(piece.pads, 0, wraps)),
-            self.aligned.eq(positions[PUBLIC] == 0),
+            self.aligned.eq(Cat(each == 0 for each in positions)),
         ]
 
         taken = Signal(range(WORD_BITS // 8))  # bytes of the word
         padded, closing = Signal(), Signal()  # the 1 bit is out; the length fits this block
         tail = Signal(POSITION_BITS)
-        is_last = Mux(
-            piece.pads, closing & at_end.bit_select(stream, 1), piece.single | taken.all()
-        )
+        ends_block = (closing | piece.repeats) & at_end.bit_select(stream, 1)
+        is_last = Mux(piece.pads | piece.repeats, ends_block, piece.single | taken.all())
         ends = Mux(is_last, moves, 0)
         m.d.sync += waiting.eq(waiting & ~ends | piece.start)
         m.d.comb += piece.busy.eq(waiting.any())
         with m.If(moves.any()):
             fits = closing | (position == BLOCK_BYTES - LENGTH_BYTES - 1)
             m.d.sync += [
-                taken.eq(Mux(is_last | piece.pads, 0, taken + 1)),
+                taken.eq(Mux(piece.single | piece.pads, 0, taken + 1)),
                 Cat(padded, closing).eq(Mux(piece.pads & ~is_last, Cat(1, fits), 0)),
             ]
         with m.If(piece.pads & ~padded):

@@ -24,7 +24,7 @@ class Hasher(wiring.Component):
 
     piece: In(Piece)
     settled: Out(1)
-    aligned: Out(1)
+    aligned: Out(len(STREAMS))
     overflowed: Out(1)
     read_address: In(range(len(STREAMS) * CHAIN_WORDS))  # the word, then the stream
     chain: Out(WORD_BITS)

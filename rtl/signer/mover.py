@@ -43,13 +43,14 @@ class Mover(wiring.Component):
     word: Out(WORD_BITS)
     lands: Out(1)
     piece: Out(Piece)
+    is_aligned: In(1)  # the secret stream
     paused: Out(1)  # the latest message did
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         step, index, piece = self.step, self.read_index, self.piece
         sources = step.sources
-        moves = sources.as_value().any() | step.pads
+        moves = sources.as_value().any() | step.pads | step.zero_byte
 
         drained = Signal()  # every word is taken
         is_there = moves & self.allowed & (self.message_ready | ~sources.message)
@@ -61,14 +62,16 @@ class Mover(wiring.Component):
         ends_message = sources.message & self.message.ends
         is_last = Mux(step.wide, index.all(), index == OPERAND_WORDS - 1)
         is_last = Mux(sources.message, self.message.ends, is_last | sources.variant & index[0])
+        single = sources.variant | step.zero_byte | sources.message & self.message.single
         gathered = self._clamp(self._gather(m))
         with m.If(self.takes):
             m.d.sync += [
                 index.eq(index + 1),
-                drained.eq(is_last | step.pads),
+                drained.eq(is_last | step.pads | step.zero_byte),
                 self.write_index.eq(index),
                 self.word.eq(gathered),
-                piece.single.eq(sources.variant | sources.message & self.message.single),
+                piece.single.eq(single),
+                piece.repeats.eq(step.aligns),
                 piece.pads.eq(step.pads),
             ]
             with m.If(ends_message):
@@ -77,7 +80,8 @@ class Mover(wiring.Component):
             m.d.sync += [index.eq(0), drained.eq(0), self.word.eq(0)]
         m.d.sync += self.lands.eq(self.takes)
 
-        feeds = self.takes & ~ends_message & ~(step.pads & self.paused)
+        is_needless = step.pads & self.paused | step.aligns & self.is_aligned
+        feeds = self.takes & ~ends_message & ~is_needless
         is_over = Mux(moves, drained & ~piece.busy, self.allowed)
         m.d.sync += self.finished.eq(self.live & is_over & ~self.finished)
         m.d.comb += [piece.start.eq(Mux(feeds, step.sinks.streams, 0)), piece.word.eq(self.word)]

@@ -21,6 +21,7 @@ from .steps import (
     When,
     chain,
     compare,
+    feed_zero,
     mailbox,
     move,
     pad,
@@ -35,16 +36,31 @@ RELEASE, AWAIT, END = {"releases": 1}, {"awaits": 1}, {"ends": 1}
 WIPE = RELEASE | END | {"scrubs": 1}
 
 
-def _begin_signature(*which: int) -> Script:
-    """Start each stream with dom2 of RFC 8032, which plain Ed25519 leaves out."""
+def _domain(*which: int) -> Script:
+    """dom2 of RFC 8032, which plain Ed25519 leaves out."""
     return [
-        {"needs": Need.DERIVED_SEED},
-        *(move(INITIAL_VALUE, chain(stream)) for stream in which),
         move(DOMAIN, streams(*which), when=When.WITH_DOMAIN),
         move(VARIANT, streams(*which), when=When.WITH_DOMAIN),
         move(MESSAGE, streams(*which), when=When.WITH_CONTEXT),
         {"needs": Need.WHOLE_CONTEXT},
+    ]
+
+
+def _begin_signature(*which: int) -> Script:
+    """A hedged nonce is H(0, hedge, dom2, zeros, prefix, zeros, M), where zeros end a block.
+
+    The hedge has a fixed length, so software can't make one variant's input look like another's.
+    """
+    hedged = {"when": When.HEDGED}
+    return [
+        {"needs": Need.DERIVED_SEED},
+        *(move(INITIAL_VALUE, chain(stream)) for stream in which),
+        feed_zero() | hedged,
+        move(stored(Place.NEW_KEY), streams(SECRET)) | hedged,
+        *_domain(*which),
+        feed_zero(to_end_of_block=True) | hedged,
         move(stored(Place.PREFIX), streams(SECRET)),
+        feed_zero(to_end_of_block=True) | hedged,
     ]
 
 
@@ -70,17 +86,32 @@ _KEY_EXCHANGE: Script = [
     RELEASE | END,
 ]
 
-_KEY_PUBLIC = [
-    {"needs": Need.SEED},
+_HASH_SEED = [
     move(INITIAL_VALUE, chain(SECRET)),
     move(stored(Place.KEY), streams(SECRET)),
     pad(SECRET),
+]
+
+# Nothing else could notice a wrong prefix, and one that is cut short gives the key away.
+_KEY_PUBLIC = [
+    {"needs": Need.SEED},
+    *_HASH_SEED,
     move(chain(SECRET), stored(Place.SCALAR), clamps=1),
+    *_HASH_SEED,
+    move(chain(SECRET), chain(SECRET), clamps=1),
+    compare(chain(SECRET), stored(Place.SCALAR)),
+    {"needs": Need.SAME_DIGEST},
     move(stored(Place.SCALAR), mailbox(SCALAR)),
     RELEASE,
     AWAIT,
     move(RESULT, stored(Place.PUBLIC_KEY)),
     END | {"mark": Mark.DERIVED},
+]
+
+_KEY_CONFIRM = [
+    {"needs": Need.DERIVED_SEED},
+    move(stored(Place.SCALAR), mailbox(SCALAR)),
+    RELEASE | END,
 ]
 
 # The nonce is stored only with its own R. With an older R, it would sign under two challenges.
@@ -113,6 +144,28 @@ _SIGN_END = [
     END,
 ]
 
+# Software may choose this challenge, since the engine only compares the S that it gives.
+_SIGN_CONFIRM = [
+    {"needs": Need.DERIVED_SEED},
+    move(INITIAL_VALUE, chain(PUBLIC)),
+    move(stored(Place.SCALAR), mailbox(SECRET_SCALAR)),
+    *_domain(PUBLIC),
+    move(MESSAGE, streams(PUBLIC), closes=1),
+    pad(PUBLIC),
+    move(chain(PUBLIC), mailbox(DIGEST[0])),
+    RELEASE | END,
+]
+
+# Each of these would handle a key without the countermeasures, and so refuses a guarded one.
+_UNPROTECTED: dict[Command, Script] = {
+    Command.KEY_EXCHANGE: _KEY_EXCHANGE,
+    Command.KEY_EXCHANGE_PUBLIC: _KEY_EXCHANGE,
+    Command.KEY_PUBLIC: _KEY_PUBLIC,
+    Command.KEY_CONFIRM: _KEY_CONFIRM,
+    Command.SIGN_BEGIN: _SIGN_BEGIN,
+    Command.SIGN_CONFIRM: _SIGN_CONFIRM,
+}
+
 ENGINE_ALONE = [RELEASE | END]
 SCRIPTS: dict[Code, Script] = {
     Command.WIPE: [WIPE],
@@ -121,10 +174,7 @@ SCRIPTS: dict[Code, Script] = {
     Command.LOAD_EXCHANGE_KEY: _load(Mark.EXCHANGES),
     Command.LOAD_SIGNING_KEY: _load(Mark.SIGNS),
     Command.ERASE_KEY: [{"needs": Need.UNPINNED_SLOT}, WIPE | {"mark": Mark.EMPTY}],
-    Command.KEY_EXCHANGE: _KEY_EXCHANGE,
-    Command.KEY_EXCHANGE_PUBLIC: _KEY_EXCHANGE,
-    Command.KEY_PUBLIC: _KEY_PUBLIC,
-    Command.SIGN_BEGIN: _SIGN_BEGIN,
     Command.SIGN_END: _SIGN_END,
 }
-SCRIPTS |= {twin: SCRIPTS[plain] for plain, twin in TWINS.items() if plain in SCRIPTS}
+SCRIPTS |= {plain: [{"needs": Need.UNGUARDED_KEY}, *steps] for plain, steps in _UNPROTECTED.items()}
+SCRIPTS |= {TWINS[plain]: steps for plain, steps in _UNPROTECTED.items() if plain in TWINS}

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import Any
 
-from amaranth.hdl import Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, Shape, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -18,6 +18,7 @@ KeyPort = wiring.Signature(
         "slot": Out(range(KEY_SLOTS)),  # counts with the first word
         "signs": Out(1),  # an Ed25519 seed, not an X25519 key; counts with the last word
         "lock": Out(1),  # counts with any word, so that an erase half-way can't undo it
+        "guard": Out(1),  # the key will serve only protected commands; counts with any word
         "refused": In(1),  # the latest key is not stored: its slot was full or locked, or is erased
     }
 )
@@ -33,11 +34,17 @@ class Mark(Enum):
     EMPTY = 4
 
 
+_MARK_BITS = Shape.cast(Mark).width
+
+
 class Slots(wiring.Component):
-    """`mark` acts on `slot`. The port moves only while `free`, so never beside a mark.
+    """`mark` acts on `slot` a cycle late. The port moves only while `free`, so never beside one.
 
     A key's first word claims its slot. A key can thus never be part software's and part the port's,
     which would let software find it a word at a time.
+
+    The marks are kept twice, once inverted. If the copies differ, or `slot` has flipped, the slots
+    are `damaged` until a `purge`. A lock that is in either copy stays.
     """
 
     key: In(KeyPort)
@@ -46,33 +53,64 @@ class Slots(wiring.Component):
     port_word: Out(range(OPERAND_WORDS))
     port_writes: Out(1)
     slot: In(range(KEY_SLOTS))
+    slot_flipped: In(1)
     mark: In(Mark)
+    guard: In(1)  # with a mark that fills the slot
     lock: In(KEY_SLOTS)
     pin: In(KEY_SLOTS)
     purge: In(1)  # empties every slot
     status: Out(SlotStatus)
     occupied: Out(KEY_SLOTS)
+    damaged: Out(1)
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        key, status = self.key, self.status
+        status = self.status
         m.d.comb += self.occupied.eq(status.exchanges | status.signs | status.from_port)
         claimed, completed = self._take_from_port(m)
+        guarded = Signal(KEY_SLOTS)
+        with m.If(self.key.guard):  # in Verilog, an `if` takes an open port for low
+            m.d.comb += guarded.eq(claimed)
+        port = claimed, completed, guarded
+        mark, inverse_mark = Signal(Mark), Signal(_MARK_BITS, init=-1 % 2**_MARK_BITS)
+        inverse = Signal(SlotStatus.size, init=-1 % 2**SlotStatus.size)
+        twin = SlotStatus(~inverse)
+        locked = status.locked | twin.locked
+        m.d.sync += [
+            mark.eq(self.mark),
+            inverse_mark.eq(~self.mark),
+            status.eq(self._following(status, mark, locked, port)),
+            inverse.eq(~self._following(twin, ~inverse_mark, locked, port)),
+        ]
+        pairs = (status[name] != twin[name] for name in SlotStatus.members)
+        differs = Signal(len(SlotStatus.members) + 1, name="differs")
+        m.d.sync += [
+            differs.eq(Cat(*pairs, self.slot_flipped)),
+            self.damaged.eq((self.damaged | differs.any()) & ~self.purge),
+        ]
+        return m
 
-        def marked(mark: Mark) -> Value:
-            return Mux(self.mark == mark, 1 << self.slot, 0)
+    def _following(
+        self, status: Any, mark: Value, locked: Value, port: tuple[Value, Value, Value]
+    ) -> Value:
+        key, (claimed, completed, guarded) = self.key, port
 
+        def marked(*marks: Mark) -> Value:
+            return Mux(mark.matches(*(each.value for each in marks)), 1 << self.slot, 0)
+
+        filled = marked(Mark.EXCHANGES, Mark.SIGNS)
         raised = {
             "exchanges": marked(Mark.EXCHANGES) | Mux(key.signs, 0, completed),
             "signs": marked(Mark.SIGNS) | Mux(key.signs, completed, 0),
             "derived": marked(Mark.DERIVED),
             "from_port": claimed,
             "pinned": self.pin & (status.exchanges | status.signs),
+            "guarded": Mux(self.guard, filled, 0) | guarded,
         }
         kept = Mux(self.purge, 0, ~marked(Mark.EMPTY))
-        m.d.sync += [status[name].eq((status[name] | bits) & kept) for name, bits in raised.items()]
-        m.d.sync += status.locked.eq(status.locked | self.lock | Mux(key.lock, claimed, 0))
-        return m
+        fields = {name: (status[name] | bits) & kept for name, bits in raised.items()}
+        fields["locked"] = locked | self.lock | Mux(key.lock, claimed, 0)
+        return Cat(fields[name][:KEY_SLOTS] for name in SlotStatus.members)
 
     def _take_from_port(self, m: Module) -> tuple[Value, Value]:
         """Return the slot that takes a word, and the slot that this fills, as masks."""

@@ -8,6 +8,7 @@ from amaranth.lib import data
 from octacurve.spec.regmap import MAILBOX_OPERANDS, OPERANDS, WORD_BITS, Register
 from octacurve.spec.sha512 import INITIAL_CHAIN, LANE_BITS
 
+from ..sha512.absorber import SECRET
 from .slots import Mark
 from .store import Place
 
@@ -24,6 +25,7 @@ class When(Enum):
     ALWAYS = 0
     WITH_DOMAIN = 1  # for Ed25519ctx and Ed25519ph
     WITH_CONTEXT = 2
+    HEDGED = 3
 
 
 class Need(Enum):
@@ -37,6 +39,8 @@ class Need(Enum):
     DERIVED_SEED = 5
     ALL_EQUAL = 6  # every pair of words that was compared
     WHOLE_CONTEXT = 7
+    UNGUARDED_KEY = 8
+    SAME_DIGEST = 9  # as ALL_EQUAL, of what software cannot change: so failing is a fault
 
 
 Sources = data.StructLayout(
@@ -56,6 +60,8 @@ Step = data.StructLayout(
         "wide": 1,  # a digest's length, not a key's
         "clamps": 1,
         "pads": 1,
+        "zero_byte": 1,
+        "aligns": 1,  # with `zero_byte`: as many as bring the secret stream to a block's end
         "closes": 1,  # the message's last end
         "may_pause": 1,
         "needs": Need,
@@ -115,6 +121,10 @@ def move(source: End, sink: End, **fields: Any) -> Fields:
 
 def compare(one: End, other: End) -> Fields:
     return _merge(one.as_source, move(other, End("zero")))
+
+
+def feed_zero(*, to_end_of_block: bool = False) -> Fields:
+    return streams(SECRET).as_sink | {"zero_byte": 1, "aligns": int(to_end_of_block)}
 
 
 def pad(*which: int) -> Fields:

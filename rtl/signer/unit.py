@@ -19,14 +19,14 @@ from octacurve.spec.regmap import (
 from ..control.ports import SignerData, SignerPort
 from ..lib.pipeline import register
 from ..lib.tally import tally
-from ..sha512.absorber import PUBLIC
+from ..sha512.absorber import PUBLIC, SECRET
 from ..sha512.compressor import CHAIN_WORDS
 from ..sha512.hasher import Hasher
 from .conductor import Conductor
 from .mover import Mover
 from .queue import MessageQueue
 from .scripts import SCRIPTS
-from .slots import KeyPort, Mark, Slots
+from .slots import KeyPort, Slots
 from .steps import Need, When
 from .store import STORE_WORDS, Place, Store, locate
 from .window import Window
@@ -111,6 +111,7 @@ class Signer(wiring.Component):
             When.ALWAYS: 1,
             When.WITH_DOMAIN: has_context | options.context | options.prehash,
             When.WITH_CONTEXT: has_context,
+            When.HEDGED: options.hedged,
         }
         m.d.sync += [self._conductor.applies[when.value].eq(applies[when]) for when in When]
         m.d.comb += [
@@ -134,6 +135,7 @@ class Signer(wiring.Component):
         m.d.comb += [
             hasher.read_address.eq(Cat(mover.read_index, step.stream)),
             mover.chain.eq(hasher.chain),
+            mover.is_aligned.eq(hasher.aligned[SECRET]),
             hasher.write.eq(lands),
             hasher.write_address.eq(Cat(mover.write_index, step.stream)),
             hasher.write_data.eq(mover.word),
@@ -155,6 +157,8 @@ class Signer(wiring.Component):
         m.d.sync += purge.eq(self.life.fault)
         m.d.comb += [
             slots.slot.eq(slot),
+            slots.slot_flipped.eq(window.slot_flipped),
+            slots.guard.eq(window.options.guard),
             slots.lock.eq(window.locks),
             slots.pin.eq(window.pins),
             slots.purge.eq(purge),
@@ -163,9 +167,8 @@ class Signer(wiring.Component):
             store.read_address.eq(locate(wanted | mover.read_index, slot)),
             mover.store.eq(store.word),
         ]
-        m.d.sync += slots.mark.eq(Mark.NOTHING)
         with m.If(mover.finished & ~scrubbing):
-            m.d.sync += slots.mark.eq(step.mark)
+            m.d.comb += slots.mark.eq(step.mark)
 
         def write(place: Value, slot: Value, word: Value, valid: Value | int = 1) -> list[Any]:
             ports = store.write_address, store.write_data, store.write
@@ -224,7 +227,7 @@ class Signer(wiring.Component):
         ]
         m.d.comb += self.message_refused.eq(window.writes_message & ~has_room)
         overran = self.message_refused & is_open
-        may_pause = step.may_pause & self._hasher.aligned
+        may_pause = step.may_pause & self._hasher.aligned[PUBLIC]
         bad_pause = mover.finished & step.sources.message & mover.paused & ~may_pause
         return overran | bad_pause | ~is_open & queue.ready | self._hasher.overflowed
 
@@ -241,19 +244,28 @@ class Signer(wiring.Component):
         named = Signal(KEY_SLOTS)
         m.d.sync += named.eq(Cat(slot == n for n in range(KEY_SLOTS)))
         met = {need: (named & slots).any() for need, slots in needed.items()}
-        met |= {Need.ALL_EQUAL: self._compare(m), Need.WHOLE_CONTEXT: self._count_context(m)}
+        met[Need.UNGUARDED_KEY] = ~(named & status.guarded).any()
+        met[Need.ALL_EQUAL] = met[Need.SAME_DIGEST] = self._compare(m)
+        met[Need.WHOLE_CONTEXT] = self._count_context(m)
         m.d.sync += [conductor.met[need.value].eq(met.get(need, 1)) for need in Need]
 
-        reasons = {Need.ALL_EQUAL: Outcome.MESSAGE_CHANGED}
-        reasons[Need.WHOLE_CONTEXT] = Outcome.BAD_MESSAGE
-        m.d.sync += [life.refuses.eq(0), life.refusal.eq(0), life.faulty.eq(0)]
+        reasons = {
+            Need.ALL_EQUAL: Outcome.MESSAGE_CHANGED,
+            Need.WHOLE_CONTEXT: Outcome.BAD_MESSAGE,
+            Need.UNGUARDED_KEY: Outcome.NEEDS_PROTECTION,
+        }
+        is_vital = register(m, step.needs == Need.SAME_DIGEST, "is_vital")
+        misderived = Signal(name="misderived")
+        m.d.comb += misderived.eq(conductor.unmet & is_vital)
+        damaged = self._slots.damaged | conductor.astray | misderived
+        m.d.sync += [life.refuses.eq(0), life.refusal.eq(0), life.faulty.eq(damaged)]
         with m.If(~scrubbing & ~life.stops):
             corrupt = mover.lands & step.sources.store & self._store.corrupt
-            m.d.sync += life.faulty.eq(conductor.astray | corrupt)
-            m.d.sync += life.refuses.eq(bad_message | conductor.unmet)
+            m.d.sync += life.faulty.eq(corrupt | damaged)
+            m.d.sync += life.refuses.eq(bad_message | conductor.unmet & ~is_vital)
             with m.If(bad_message):
                 m.d.sync += life.refusal.eq(Outcome.BAD_MESSAGE)
-            with m.Elif(conductor.unmet):
+            with m.Elif(conductor.unmet & ~is_vital):
                 m.d.sync += life.refusal.eq(Outcome.BAD_SLOT)
                 for need, reason in reasons.items():
                     with m.If(step.needs == need):

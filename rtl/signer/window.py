@@ -47,6 +47,7 @@ class Window(wiring.Component):
     pins: Out(KEY_SLOTS)
     busy_write: Out(1)
     options: Out(Options)
+    slot_flipped: Out(1)  # for one cycle
     has_options: Out(1)  # since reset, and the latest write was not ignored
 
     room: In(WORD_BITS)
@@ -61,16 +62,18 @@ class Window(wiring.Component):
             return self.write & Cat(selects(self.address, which) for which in registers).any()
 
         message = regmap.MESSAGE_WORD, regmap.MESSAGE_BYTE, regmap.MESSAGE_END
-        writes_options, writes_lock = Signal(), Signal()
+        takes_options, keeps_options, writes_lock = Signal(), Signal(init=1), Signal()
+        writes_options = takes_options & ~keeps_options  # two, or a flip would name slot 0
         writes_name = Signal()
         only_when_idle = {
             regmap.KEY: self.writes_key,
             regmap.HASH_STATE: self.writes_state,
             regmap.HASH_BLOCKS: self.writes_blocks,
-            regmap.KEY_OPTIONS: writes_options,
+            regmap.KEY_OPTIONS: takes_options,
         }
         m.d.sync += [
             *(strobe.eq(writes(which) & ~self.busy) for which, strobe in only_when_idle.items()),
+            keeps_options.eq(~writes(regmap.KEY_OPTIONS) | self.busy),
             self.busy_write.eq(writes(*only_when_idle) & self.busy),
             self.writes_message.eq(writes(*message)),
             self.single.eq(writes(regmap.MESSAGE_BYTE)),
@@ -83,8 +86,11 @@ class Window(wiring.Component):
             self.index.eq(register(m, self.address[: len(self.index)], "index")),
             Cat(self.locks, self.pins).eq(Mux(writes_lock, self.word, 0)),
         ]
+        odd, slot_bits = Signal(name="odd"), slice(exact_log2(KEY_SLOTS))
+        m.d.comb += self.slot_flipped.eq(odd != self.options.slot[slot_bits].xor())
+        m.d.sync += odd.eq(self.options.slot[slot_bits].xor())
         with m.If(writes_options):
-            m.d.sync += self.options.eq(self.word)
+            m.d.sync += [self.options.eq(self.word), odd.eq(self.word[slot_bits].xor())]
         with m.If(writes(regmap.KEY_OPTIONS)):
             m.d.sync += self.has_options.eq(~self.busy)
 

@@ -34,7 +34,7 @@ _MOST = {
         "sign": 80_850,
         "verify": 115_500,
     },
-    "fast-hash": {"sign": 24_000, "verify": 87_150, "block": 315, "piece": 400, "cold": 400},
+    "fast-hash": {"sign": 26_400, "verify": 87_150, "block": 315, "piece": 400, "cold": 400},
 }
 
 

@@ -38,9 +38,20 @@ class EdwardsCalls:
         inputs = self._secret(), self._message()
         return Call("sign", inputs, self._curve.sign(*inputs))
 
+    def sign_held(self) -> Call:
+        """With a key that the CPU holds, on a core that has slots."""
+        return self.sign()._replace(function="sign_held")
+
     def load_key(self) -> Call:
         seed = self._secret()
         return Call("load_key", (seed,), self._curve.public(seed))
+
+    def store_key(self) -> Call:
+        """The output is a signature by that slot, which shows all that the core has derived."""
+        return self.sign()._replace(function="store_and_sign")
+
+    def open_key(self) -> Call:
+        return self.sign()._replace(function="open_and_sign")
 
     def multiply(self) -> Call:
         """The library has this call for Ed25519 alone."""

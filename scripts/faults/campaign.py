@@ -1,7 +1,9 @@
 """The fault campaign: which bits are flipped, in which calls, and the count of what came of it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from enum import Enum
 from random import Random
 from typing import Any, NamedTuple
 
@@ -10,7 +12,7 @@ from octacurve.spec.build import Build
 from octacurve.spec.curves import CURVE25519
 from octacurve.tools.cache import progress
 
-from ..probe.model import SIGNER, build_model
+from ..probe.model import build_model
 from ..probe.netlist import Kind, Signal
 from .calls import Call, EdwardsCalls, ExchangeCalls
 from .injector import Aftermath, Flip, inject
@@ -21,15 +23,27 @@ _TURNS = (CONTROL, DATA, CONTROL, RAM)
 _WIDEST_CONTROL = 8
 _STEERING = (".sequencer.", ".conductor.", ".slots")
 _FLIPS_PER_INPUT = 100
+# What the nonce, its digits, R and the challenge pass through, outside the arithmetic units
+_ON_THE_WAY = (
+    r"mailbox_ram|result_ram|incoming|engine\.(selector|test|position|[ab]_element)"
+    r"|sequencer\.counte|signer\.(mover|store\S*\.(late_)?data|hasher\.(chain|block|due|absorber))"
+)
+
+
+class Aim(Enum):
+    EVERY_CALL = "every call"
+    SIGNING = "signing"
+    NONCE = "signing, aimed at the nonce and the challenge"
 
 
 class Campaign(NamedTuple):
     build: Build
     protect: bool
     flips: int
+    aim: Aim = Aim.EVERY_CALL
 
 
-def mix(build: Build, rng: Random) -> dict[str, tuple[Callable[[], Call], int]]:
+def mix(build: Build, aim: Aim, rng: Random) -> dict[str, tuple[Callable[[], Call], int]]:
     """Each call that the library has for the curve, or for a slot, with its share of the flips."""
     curve = build.curve
     exchange = ExchangeCalls(MONTGOMERY[curve.name], rng)
@@ -40,10 +54,21 @@ def mix(build: Build, rng: Random) -> dict[str, tuple[Callable[[], Call], int]]:
     if curve.name not in EDWARDS:
         return dict(exchanges)
     edwards = EdwardsCalls(EDWARDS[curve.name], rng)
+    signing = {"Sign": (edwards.sign, 6)}
     if build.with_hash:
-        return {"Sign": (edwards.sign, 4), curve.schemes[0]: (exchange.exchange, 1)}
+        signing["Sign with the CPU's key"] = edwards.sign_held, 3
+        signing |= {"Store": (edwards.store_key, 2), "Open": (edwards.open_key, 1)}
+    if aim is not Aim.EVERY_CALL:
+        return dict(signing)
+    if build.with_hash:
+        return {
+            **signing,
+            "Verify: wrong message": (edwards.wrong_message, 1),
+            "Verify: S one bit off": (edwards.s_one_bit_off, 1),
+            curve.schemes[0]: (exchange.exchange, 1),
+        }
     return {
-        "Sign": (edwards.sign, 6),
+        **signing,
         "Verify: wrong message": (edwards.wrong_message, 1),
         "Verify: S one bit off": (edwards.s_one_bit_off, 2),
         "Verify: S + L": (edwards.s_plus_l, 2),
@@ -63,50 +88,61 @@ def stratum(signal: Signal) -> str:
     return CONTROL if steers else DATA
 
 
-def strata(signals: list[Signal]) -> dict[str, list[tuple[int, int]]]:
-    """Every bit of state, or the signer's if there is one: its signal's index, and its place."""
-    in_signer = [pair for pair in enumerate(signals) if pair[1].name.startswith(f"{SIGNER}.")]
+def strata(signals: list[Signal], within: str = "") -> dict[str, list[tuple[int, int]]]:
+    """Every bit of state whose name has `within`: its signal's index, and its place."""
     bits: dict[str, list[tuple[int, int]]] = {name: [] for name in _TURNS}
-    for index, signal in in_signer or enumerate(signals):
-        if signal.kind is not Kind.WIRE:
+    for index, signal in enumerate(signals):
+        if signal.kind is not Kind.WIRE and re.search(within, signal.name):
             bits[stratum(signal)] += ((index, bit) for bit in range(signal.bits))
     return bits
 
 
-def draw_flips(signals: list[Signal], rng: Random) -> Iterator[Flip]:
-    """The strata take turns. No bit of one comes up again until all the others have."""
+def draw_flips(signals: list[Signal], rng: Random, *, is_aimed: bool = False) -> Iterator[Flip]:
+    """The strata take turns. No bit of one comes up again until all the others have.
+
+    Half of the aimed flips crowd at the ends of the call, where the operands and results move.
+    """
+
+    def moment() -> float:
+        if not is_aimed or rng.getrandbits(1):
+            return rng.random()
+        from_an_end = 2 ** rng.uniform(-9, -2)
+        return rng.choice((from_an_end, 1 - from_an_end))
 
     def deal(bits: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
         while True:
             yield from rng.sample(bits, len(bits))
 
-    decks = {name: deal(bits) for name, bits in strata(signals).items()}
+    within = _ON_THE_WAY if is_aimed else ""
+    decks = {name: deal(bits) for name, bits in strata(signals, within).items()}
     while True:
         for name in _TURNS:
-            yield Flip(rng.random(), *next(decks[name]))
+            yield Flip(moment(), *next(decks[name]))
 
 
 def conduct(campaign: Campaign) -> dict[str, Any]:
-    build, protect, total = campaign
-    signals, rng = build_model(build).signals, Random(f"{build.label} {protect}")
-    source = draw_flips(signals, rng)
+    """The cache keeps each piece, so a campaign that is stopped goes on from there."""
+    build, protect, total, aim = campaign
+    signals, must_hold = build_model(build).signals, protect or aim is not Aim.EVERY_CALL
     by_call: dict[str, Counter[str]] = defaultdict(Counter)
     by_stratum: dict[str, Counter[str]] = {name: Counter() for name in _TURNS}
-    calls = mix(build, rng)
+    rng = Random()
+    calls = mix(build, aim, rng)
     for name, (make_call, share) in calls.items():
         count = total * share // sum(share for _, share in calls.values())
-        progress(f"{build.label}, protection {'on' if protect else 'off'}: {name}, {count} flips")
+        rng.seed(f"{build.label} {protect} {aim.name} {name}")  # so more flips only add pieces
+        source = draw_flips(signals, rng, is_aimed=aim is Aim.NONCE)
         for made in range(0, count, _FLIPS_PER_INPUT):
             flips = sorted(next(source) for _ in range(min(_FLIPS_PER_INPUT, count - made)))
-            aftermaths = inject(build, make_call(), flips, protect=protect)
+            aftermaths = inject(build, make_call(), flips, protect=protect, keeps=True)
             for flip, aftermath in zip(flips, aftermaths, strict=True):
                 signal = signals[flip.signal]
                 for tally in (by_call[name], by_stratum[stratum(signal)]):
                     tally.update(_counts(aftermath))
-                if protect and _is_alarming(aftermath):
+                if must_hold and _is_alarming(aftermath):
                     progress(f"  {signal.name}[{flip.bit}] at {flip.fraction:.5f}: {aftermath}")
     return {
-        "protected": protect,
+        "must_hold": must_hold,
         "bits": {name: len(bits) for name, bits in strata(signals).items()},
         "calls": by_call,
         "strata": by_stratum,

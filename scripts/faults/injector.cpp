@@ -25,10 +25,12 @@
 namespace {
 
 constexpr uint64_t kWaitCycles = 256;
+constexpr uint64_t kWipeCycles = 5'000;
 constexpr uint64_t kHangCycles = 20'000'000;  // far more than all the driver's time-outs together
 constexpr int kHungStatus = 3;
-constexpr size_t kFocusWeight = 64;
+constexpr size_t kFocusWeight = 8;
 constexpr unsigned kSlot = 0;  // where the store's idle write port points
+constexpr unsigned kSealedSlot = 1;
 
 using Bytes = std::vector<uint8_t>;
 
@@ -78,17 +80,26 @@ uint64_t cycle, waits, seen;
 
 const uint8_t *input(size_t index) { return inputs.at(index).data(); }
 
+bool signs() { return call_name.find("sign") != std::string::npos; }
+
 // On a core with slots, the key that the call needs is in one.
 bool store_key() {
-    return octa_erase_slot(&device, kSlot) == OCTA_OK &&
-           (call_name == "sign"
-                ? octa_ed25519_store_key(&device, &ed25519_key, kSlot, input(0))
-                : octa_x25519_store_key(&device, &x25519_key, kSlot, input(0))) == OCTA_OK;
+    if (call_name == "store_and_sign") {  // which does it itself
+        return true;
+    }
+    const octa_status stored = signs()
+                                   ? octa_ed25519_store_key(&device, &ed25519_key, kSlot, input(0))
+                                   : octa_x25519_store_key(&device, &x25519_key, kSlot, input(0));
+    return stored == OCTA_OK;
 }
 
 bool load_keys() {
-    if (octa_key_slots(&device)) {
-        return store_key();
+    if (octa_key_slots(&device) &&
+        (octa_seal_slot(&device, kSealedSlot) != OCTA_OK || !store_key())) {
+        return false;
+    }
+    if (octa_key_slots(&device) && call_name != "sign_held") {
+        return true;
     }
     Bytes secret = inputs.at(0);
     secret.resize(OCTA_ED448_SEED_SIZE);  // the longest
@@ -104,6 +115,18 @@ bool load_keys() {
     }
 }
 
+octa_status prepare_to_sign() {
+    if (call_name == "open_and_sign") {
+        return octa_ed25519_open_key(&device, &ed25519_key, kSlot);
+    }
+    if (call_name != "store_and_sign") {
+        return OCTA_OK;
+    }
+    const octa_status status = octa_erase_slot(&device, kSlot);
+    return status == OCTA_OK ? octa_ed25519_store_key(&device, &ed25519_key, kSlot, input(0))
+                             : status;
+}
+
 octa_status call_25519(uint8_t *output) {
     if (call_name == "exchange") {
         return octa_x25519(&device, output, &x25519_key, input(1));
@@ -116,9 +139,11 @@ octa_status call_25519(uint8_t *output) {
         const octa_status status = octa_ed25519_load_key(&device, &key, input(0));
         octa_ed25519_public_key(&device, output, &key);
         return status;
-    } else if (call_name == "sign") {
-        return octa_ed25519_sign(&device, output, &ed25519_key, input(1), inputs[1].size(),
-                                 nullptr);
+    } else if (signs()) {
+        const octa_status status = prepare_to_sign();
+        return status != OCTA_OK ? (std::memset(output, 0, OCTA_ED25519_SIGNATURE_SIZE), status)
+                                 : octa_ed25519_sign(&device, output, &ed25519_key, input(1),
+                                                     inputs[1].size(), nullptr);
     } else if (call_name == "verify") {
         return octa_ed25519_verify(&device, input(2), input(0), input(1), inputs[1].size(),
                                    nullptr);
@@ -156,7 +181,7 @@ octa_status call_mote(uint8_t *output) {
 Answer call() {
     randomness.seed();
     cycle = waits = seen = 0;
-    const size_t keys = call_name == "sign" ? 2 : call_name == "verify" ? 0 : 1;
+    const size_t keys = signs() ? 2 : call_name == "verify" ? 0 : 1;
     Bytes output(keys * inputs.at(0).size(), 0xA5);  // not zero, so that a failure has to clear it
     const auto make = curve == OCTA_CURVE_25519 ? call_25519
                       : curve == OCTA_CURVE_448 ? call_448
@@ -254,13 +279,33 @@ auto legacy() {
     return std::pair(probe_digest(), bytes);
 }
 
-// A fault empties the slots, so there the next call may fail until its key is stored again.
-bool next_call_is_right() {
-    const Answer next = call();
-    if (next.status != OCTA_OK && octa_key_slots(&device)) {
-        return store_key() && call() == right_answer;
+// Every slot but the call's own is empty, and the sealed one is still locked.
+bool other_slots_are_right() {
+    for (unsigned slot = 0; slot < octa_key_slots(&device); slot++) {
+        octa_slot_state state;
+        if (slot != kSlot &&
+            (octa_inspect_slot(&device, &state, slot) != OCTA_OK ||
+             state.content != OCTA_SLOT_EMPTY || (slot == kSealedSlot && !state.locked))) {
+            return false;
+        }
     }
-    return next == right_answer;
+    return true;
+}
+
+// A fault empties the slots, so there the next call may fail until its key is stored again. If the
+// fault was a lock that came by itself, which it reports, the slot takes no key until a reset.
+bool next_call_is_right() {
+    probe_run(kWipeCycles);  // a late flip can start a wipe that outlasts its call
+    const Answer next = call();
+    if (next == right_answer || next.status == OCTA_OK || !octa_key_slots(&device)) {
+        return next == right_answer && other_slots_are_right();
+    }
+    octa_slot_state state;
+    if (!other_slots_are_right() || octa_inspect_slot(&device, &state, kSlot) != OCTA_OK) {
+        return false;
+    }
+    return (state.locked && state.content == OCTA_SLOT_EMPTY) ||
+           (octa_erase_slot(&device, kSlot) == OCTA_OK && store_key() && call() == right_answer);
 }
 
 Bytes from_hex(const std::string &text) {

@@ -46,26 +46,39 @@ class Aftermath(NamedTuple):
 
 
 def inject(
-    build: Build, call: Call, flips: Sequence[Flip], *, protect: bool, stop_early: bool = True
+    build: Build,
+    call: Call,
+    flips: Sequence[Flip],
+    *,
+    protect: bool,
+    stop_early: bool = True,
+    keeps: bool = False,
 ) -> list[Aftermath]:
     """Make the call once for each of `flips`, which must be sorted.
 
     With the hash option the key is in a slot, and the cycles in which a script works count more.
+    If it `keeps` the answers, the cache has them for the next time.
     """
     names = [signal.name for signal in build_model(build).signals]
     focus = names.index(HOLDING) if build.with_hash else -1
     longest = max(map(compile_commands(build).cycles, build.commands))
     options = build.curve.code, int(protect), longest // _CYCLES_PER_POLL, int(stop_early), focus
-    finished = subprocess.run(
-        [build_injector(build), call.function, *map(str, options), *map(bytes.hex, call.inputs)],
-        input="".join(f"{fraction} {signal} {bit}\n" for fraction, signal, bit in flips),
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    lines = finished.stdout.splitlines()
-    if finished.returncode or len(lines) != 1 + len(flips):
-        raise ToolError(f"the injector failed on {call.function}: {finished.stderr.strip()}")
+    command = [str(build_injector(build)), call.function, *map(str, options)]
+    command += map(bytes.hex, call.inputs)
+    text = "".join(f"{fraction} {signal} {bit}\n" for fraction, signal, bit in flips)
+
+    def run() -> str:
+        done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+        if done.returncode or len(done.stdout.splitlines()) != 1 + len(flips):
+            raise ToolError(f"the injector failed on {call.function}: {done.stderr.strip()}")
+        return done.stdout
+
+    def kept() -> str:
+        doing = f"Flipping {len(flips)} bits in {call.function} on {build.label}"
+        folder = cached("flips", [*command, text], lambda to: (to / "log").write_text(run()), doing)
+        return (folder / "log").read_text()
+
+    lines = (kept if keeps else run)().splitlines()
     right = (Status.BAD_SIGNATURE, b"") if call.output is None else (Status.OK, call.output)
     if _parse(lines[0])[:2] != right:
         raise ToolError(f"{call.function} is wrong without a fault: {lines[0]}")

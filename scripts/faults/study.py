@@ -3,6 +3,8 @@
 Nine bits in ten are RAM, so the flips are stratified. No wrong result in n flips bounds the rate
 at 3 / n, with 95 % confidence. Not assessed: two faults in a call, a fault that lasts, glitches,
 flips in the ROMs or the FPGA's configuration, and faults in the CPU.
+
+With slots, the next call counts as right only if no other slot was filled or unlocked.
 """
 
 from collections.abc import Iterator
@@ -13,7 +15,7 @@ from octacurve.tools.markdown import table
 
 from ..report.sources import c_library, verilog
 from ..report.study import Bar, Figures, Job, Study, scaled
-from .campaign import Campaign, conduct
+from .campaign import Aim, Campaign, conduct
 from .outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect, total
 
 # With protection, and without
@@ -25,6 +27,14 @@ _FLIPS = {
     Build.named("fast", "mote159"): (600, 300),
     Build.named("fast", with_hash=True): (3_000, 1_000),
 }
+# Without protection: half of them at random, and half aimed
+_FLIPS_WHILE_SIGNING = {
+    Build.named("fast"): 9_000,
+    Build.named("fast", with_hash=True): 9_000,
+    Build.named("compact"): 800,
+    Build.named("turbo"): 1_000,
+    Build.named("fast", "448"): 200,
+}
 _LEAST_FLIPS = {True: 20, False: 95}  # without protection, some result must come out wrong
 _FORBIDDEN = (
     Effect.WRONG_RESULT.value,
@@ -35,21 +45,30 @@ _FORBIDDEN = (
 
 
 def _jobs(effort: float) -> dict[str, Job]:
-    return {
-        f"{build.label}, {'protected' if protect else 'unprotected'}": Job(
-            partial(conduct, Campaign(build, protect, scaled(most, effort, _LEAST_FLIPS[protect]))),
-            [verilog(build), c_library],
+    campaigns = {
+        f"{build.label}, {'protected' if protect else 'unprotected'}": Campaign(
+            build, protect, scaled(most, effort, _LEAST_FLIPS[protect])
         )
         for build, flips in _FLIPS.items()
         for protect, most in zip((True, False), flips, strict=True)
         if most
+    } | {
+        f"{build.label}, unprotected {aim.value}": Campaign(
+            build, False, scaled(most // 2, effort, _LEAST_FLIPS[True]), aim
+        )
+        for build, most in _FLIPS_WHILE_SIGNING.items()
+        for aim in (Aim.SIGNING, Aim.NONCE)
+    }
+    return {
+        name: Job(partial(conduct, each), [verilog(each.build), c_library])
+        for name, each in campaigns.items()
     }
 
 
 def _bars(figures: Figures) -> Iterator[Bar]:
     for name, campaign in figures.items():
         counts, wrong = total(campaign["calls"].values()), Effect.WRONG_RESULT.value
-        if campaign["protected"]:
+        if campaign["must_hold"]:
             yield from (Bar(f"{name}: {each}", counts[each], "<=", 0) for each in _FORBIDDEN)
         else:
             yield Bar(f"{name}: {wrong}, or the campaign is blind", counts[wrong], ">=", 1)

@@ -11,7 +11,8 @@ enum { DIRECTION, VERSION, OPERATION = 8, FLAGS, VARIANT, CONTEXT_SIZE, MESSAGE_
 enum { ENVELOPE_SIZE = 8, KEY = 16, OPERAND = KEY + ROOM, STRINGS = OPERAND + 2 * ROOM };
 enum { STATUS = 8, OUTPUT = 16, REPLY_SIZE = OUTPUT + 2 * ROOM };
 enum { DESCRIBE_SIZE = 112, SHORT_REPLY_SIZE = 80 };
-enum { IN_SOFTWARE = 1, PROTECTED = 2, IN_SLOT = 4, MAX_MESSAGE = 3072, MAX_PIECES = 4 };
+enum { IN_SOFTWARE = 1, PROTECTED = 2, IN_SLOT = 4, HEDGED_OR_GUARDED = 8 };
+enum { MAX_MESSAGE = 3072, MAX_PIECES = 4 };
 
 static uint8_t line[(MAX_PIECES + 1) * 2 * MAX_PAYLOAD], expected_reply[REPLY_SIZE];
 static size_t line_size, position, last_reply_at, reply_size;
@@ -41,6 +42,8 @@ static octa_status expect_call(const uint8_t *request, enum operation operation,
     memcpy(call->key, key, spy_key_size(operation));
     memcpy(call->operand, request + OPERAND, spy_operand_size(operation));
     if (operation == SIGN || operation == VERIFY) {
+        call->is_hedged = (request[FLAGS] & HEDGED_OR_GUARDED) != 0;
+        memcpy(call->hedge, request + OPERAND, call->is_hedged * sizeof call->hedge);
         call->variant = request[VARIANT];
         call->message_size = message_size(request);
         call->context_size = request[CONTEXT_SIZE];
@@ -62,11 +65,12 @@ static octa_status expect_slot_call(const uint8_t *request, uint8_t *output)
         expected_call.operation = CONTROL;
         expected_call.in_software = request[FLAGS] & IN_SOFTWARE;
         expected_call.action = action ? 16 * slot + action : 0;
-        memcpy(output, (uint8_t[]){slot % 3, slot & 1, slot >> 1 & 1, slot >> 2 & 1}, 4);
+        memcpy(output, (uint8_t[]){slot % 3, slot & 1, slot >> 1 & 1, slot >> 2 & 1, slot >> 3}, 5);
         return OCTA_OK;
     }
     const uint8_t number[ROOM] = {slot};
     expected_call.is_stored = operation >= STORE_EXCHANGE_KEY;
+    expected_call.is_guarded = expected_call.is_stored && request[FLAGS] & HEDGED_OR_GUARDED;
     const uint8_t *key = expected_call.is_stored ? request + KEY : number;
     const octa_status status =
         expect_call(request, signs ? PUBLIC_KEY : EXCHANGE_PUBLIC, key, output);
@@ -84,10 +88,12 @@ static bool is_known(const uint8_t *request)
 {
     static const uint8_t KNOWN[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  17, 18,
                                     20, 21, 22, 33, 38, 49, 54, 65, 70, 81, 86};
-    if (CURVE == OCTA_CURVE_25519 && (request[FLAGS] & 0xC) == IN_SLOT) {
+    const bool has_option = memchr("\4\12\13\24", request[OPERATION], 4);
+    const uint8_t flags = request[FLAGS] & ~(has_option * HEDGED_OR_GUARDED);
+    if (CURVE == OCTA_CURVE_25519 && (flags & 0xC) == IN_SLOT) {
         return request[OPERATION] != DESCRIBE && request[OPERATION] <= CONTROL;
     }
-    return memchr(KNOWN, request[OPERATION], sizeof KNOWN) && request[FLAGS] < IN_SLOT;
+    return memchr(KNOWN, request[OPERATION], sizeof KNOWN) && flags < IN_SLOT;
 }
 
 static bool is_for_this_curve(const uint8_t *request)

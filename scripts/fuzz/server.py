@@ -15,7 +15,7 @@ CURVE_NAMES = ("25519", "448", "mote159")  # the mote curves share their code
 _HERE = Path(__file__).parent
 _FLAGS = ("-O2", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 _FRAMED_AND_STRETCHED = 3
-_IN_SLOT_0 = 4
+_IN_SLOT_0, _HEDGED_OR_GUARDED = 4, 8
 
 
 def command(apps: Path = APPS, curve: str = "25519") -> list[str | Path]:
@@ -44,5 +44,5 @@ def seeds(curve: str = "25519") -> list[bytes]:
         bytes([_FRAMED_AND_STRETCHED, 17])
         + struct.pack("<cB6xBBBBIB", b"Q", 1, first + kind, flags, 0, 3, 5, last)
         for kind in range(13)
-        for flags, last in ((0, 2), (_IN_SLOT_0, 0))
+        for flags, last in ((0, 2), (_IN_SLOT_0, 0), (_IN_SLOT_0 | _HEDGED_OR_GUARDED, 0))
     ]

@@ -131,6 +131,12 @@ static octa_status find_key(void *key, unsigned slot, const uint8_t *secret)
                                    const uint8_t *secret)                                          \
     {                                                                                              \
         return find_key(key, slot, secret);                                                        \
+    }                                                                                              \
+    octa_status scheme##_store_guarded_key(octa_device *device, scheme##_key *key, unsigned slot,  \
+                                           const uint8_t *secret)                                  \
+    {                                                                                              \
+        spied.is_guarded = true;                                                                   \
+        return find_key(key, slot, secret);                                                        \
     }
 SLOT_KEYS(octa_x25519)
 SLOT_KEYS(octa_ed25519)
@@ -152,14 +158,22 @@ octa_status octa_inspect_slot(octa_device *device, octa_slot_state *state, unsig
     spied.operation = CONTROL;
     spied.in_software = device->config.base == 0;
     spied.slot = slot;
-    *state = (octa_slot_state){slot % 3, slot & 1, slot & 2, slot & 4};
+    *state = (octa_slot_state){slot % 3, slot & 1, slot & 2, slot & 4, slot & 8};
     return OCTA_OK;
 }
 
 #ifdef CURVE_SIGNS
+octa_status octa_hedge_init(octa_hedge *hedge, octa_random_source source, void *context)
+{
+    *hedge = (octa_hedge){.source = source, .context = context};
+    return OCTA_OK;
+}
+
 static void record_strings(const void *message, size_t size,
                            const octa_signature_options *options)
 {
+    const octa_hedge *hedge = options->hedge;
+    spied.is_hedged = hedge && hedge->source(hedge->context, spied.hedge, sizeof spied.hedge);
     spied.variant = options->variant;
     spied.message_size = size;
     spied.context_size = options->context_size;

@@ -27,7 +27,8 @@ enum operation {
  * A slot that is opened has its number for a key, and every key is its own public key. */
 struct call {
     uint32_t operation, in_software, is_protected, variant, message_size, context_size;
-    uint32_t slot, is_stored, action;
+    uint32_t slot, is_stored, is_guarded, action, is_hedged;
+    uint8_t hedge[32];
     uint8_t key[ROOM], operand[2 * ROOM], random[RANDOM_SIZE], context[256], message[MAX_PAYLOAD];
 };
 

@@ -1,7 +1,10 @@
 """The `core` target with the hash option: keys are in a slot, and the host computes nothing."""
 
+import secrets
+
 from octacurve.protocol.messages import whole
 from octacurve.protocol.requests import (
+    HEDGE_BYTES,
     KEY_BYTES,
     Answer,
     Exchange,
@@ -13,7 +16,7 @@ from octacurve.protocol.requests import (
 )
 from octacurve.spec.commands import Command
 from octacurve.spec.curves import CURVE25519, Curve
-from octacurve.spec.regmap import HASH_STATE, KEY, POINT, SCALAR
+from octacurve.spec.regmap import HASH_STATE, KEY, POINT, SCALAR, SIGNATURE_R, SIGNATURE_S
 
 from ..reference import ED25519
 from .hash_registers import HashRegisters
@@ -29,12 +32,22 @@ class HashOptionTarget(CoreTarget):
         build_for(request.curve, self._build)  # refuses another curve
         return super().run(request)
 
-    def _sign_in(self, slot: int, request: Sign, body: bytes) -> bytes:
-        context = request.context
-        self._registers.select(slot, context_size=len(context), prehash=request.prehash)
-        messages = [context, body] if context else [body]
-        halves = Command.SIGN_BEGIN, Command.SIGN_END
-        return b"".join(self._run_once(CURVE25519, half, {}, *messages).result for half in halves)
+    def _sign_in(self, slot: int, request: Sign, public: bytes, body: bytes) -> bytes:
+        context, hedged = request.context, request.hedged
+        variant = {"context_size": len(context), "prehash": request.prehash, "hedged": hedged}
+        self._registers.select(slot, **variant)
+        first = [context] if context else []
+        hedge = {KEY: secrets.token_bytes(HEDGE_BYTES)} if hedged else {}
+        r = self._run_once(CURVE25519, Command.SIGN_BEGIN, hedge, *first, body).result
+        s = self._run_once(CURVE25519, Command.SIGN_END, {}, *first, body).result
+        signature = {SIGNATURE_R: r, SIGNATURE_S: s}
+        self._confirm(CURVE25519, Command.SIGN_CONFIRM, signature, *first, r + public + body)
+        return r + s
+
+    def _signers_public_key(self) -> bytes:
+        public = self._compute(CURVE25519, Command.KEY_PUBLIC, {}).result
+        self._confirm(CURVE25519, Command.KEY_CONFIRM, {SIGNATURE_R: public})
+        return public
 
     @property
     def _registers(self) -> HashRegisters:
@@ -55,10 +68,10 @@ class HashCoreTarget(HashOptionTarget):
 
     def _derive_public(self, curve: Curve, seed: bytes) -> bytes:
         self._load(Command.LOAD_SIGNING_KEY, seed)
-        return self._compute(curve, Command.KEY_PUBLIC, {}).result
+        return self._signers_public_key()
 
     def _sign_once(self, request: Sign, public: bytes) -> bytes:
-        return self._sign_in(_SLOT, request, self._body(request))
+        return self._sign_in(_SLOT, request, public, self._body(request))
 
     def _challenge(self, claim: Verify, head: bytes) -> bytes:
         domain = ED25519.domain(claim.context, claim.prehash)

@@ -4,6 +4,7 @@ from octacurve.errors import RequestError
 from octacurve.protocol.messages import prehash, whole
 from octacurve.protocol.requests import (
     BAD_SLOT,
+    NEEDS_PROTECTION,
     Answer,
     Control,
     Exchange,
@@ -33,8 +34,8 @@ class SlotTarget(HashOptionTarget):
         match request:
             case Control(action):
                 result = self._control(slot, action)
-            case Store(secret, signs):
-                result = self._store(slot, secret, signs=signs)
+            case Store():
+                result = self._store(slot, request)
             case Public() | ExchangePublic():
                 result = self._open(slot, signs=isinstance(request, Public))
             case Exchange(public, u):
@@ -44,7 +45,7 @@ class SlotTarget(HashOptionTarget):
                 _require(self._open(slot, signs=True) == public)
                 message = request.message
                 body = prehash(CURVE25519, message) if request.prehash else whole(message)
-                result = self._sign_in(slot, request, body)
+                result = self._sign_in(slot, request, public, body)
             case _:
                 raise RequestError("that request takes no slot")
         return Answer(result, self._cycles)
@@ -63,21 +64,28 @@ class SlotTarget(HashOptionTarget):
             self._run_once(CURVE25519, Command.ERASE_KEY, {})
         marks = self._marks(slot)
         content = 2 if "signs" in marks else int("exchanges" in marks)
-        return bytes([content, *(name in marks for name in ("locked", "pinned", "from_port"))])
+        flags = "locked", "pinned", "from_port", "guarded"
+        return bytes([content, *(name in marks for name in flags)])
 
-    def _store(self, slot: int, secret: bytes, *, signs: bool) -> bytes:
+    def _store(self, slot: int, request: Store) -> bytes:
         """Storing a slot's own key again succeeds."""
+        secret, signs = request.secret, request.signs
+        if request.guarded and not self._protect:
+            raise RequestError(NEEDS_PROTECTION)
         if not self._marks(slot):
+            self._registers.select(slot, guard=request.guarded)
             load = Command.LOAD_SIGNING_KEY if signs else Command.LOAD_EXCHANGE_KEY
             self._run_once(CURVE25519, load, {KEY: secret})
+        _require("guarded" in self._marks(slot) or not request.guarded)
         public = self._open(slot, signs=signs)
         _require(public == super().run((Public if signs else ExchangePublic)(secret)).result)
         return public
 
     def _open(self, slot: int, *, signs: bool) -> bytes:
         _require(("signs" if signs else "exchanges") in self._marks(slot))
-        command = Command.KEY_PUBLIC if signs else Command.KEY_EXCHANGE_PUBLIC
-        return self._compute(CURVE25519, command, {}).result
+        if signs:
+            return self._signers_public_key()
+        return self._compute(CURVE25519, Command.KEY_EXCHANGE_PUBLIC, {}).result
 
     def _marks(self, slot: int) -> set[str]:
         self._registers.read(KEY_STATUS)  # a lock shows from the second read on

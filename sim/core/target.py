@@ -4,11 +4,13 @@ import secrets
 from typing import IO, assert_never
 
 from octacurve.errors import RequestError, ToolError
-from octacurve.protocol.messages import hash_to_scalar
+from octacurve.protocol.messages import hash_to_scalar, hedged_nonce
 from octacurve.protocol.requests import (
     BAD_ADDEND,
     BAD_POINT,
     BAD_PUBLIC,
+    HEDGE_BYTES,
+    NEEDS_PROTECTION,
     NO_SLOTS,
     ZERO_RESULT,
     Add,
@@ -46,15 +48,20 @@ from ..reference import ED25519, EDWARDS, to_int
 from .model import Completion, CoreModel
 
 _Operands = dict[Register, bytes]
-_REFUSALS: dict[Code, str] = {Outcome.ZERO_RESULT: ZERO_RESULT, Outcome.BAD_POINT: BAD_POINT}
+_REFUSALS: dict[Code, str] = {
+    Outcome.ZERO_RESULT: ZERO_RESULT,
+    Outcome.BAD_POINT: BAD_POINT,
+    Outcome.NEEDS_PROTECTION: NEEDS_PROTECTION,
+}
 
 
 class CoreTarget:
     """A `Target` whose cost is the number of cycles for which the core is busy.
 
     Each curve gets `profile`'s core for that curve, at its first request. A `waveform` is an open
-    file, which holds a VCD of the first such core after `close`. With `protect`, it does as the
-    C library does: it checks a signature, and computes all else twice.
+    file, which holds a VCD of the first such core after `close`. It does as the C library does:
+    the core confirms a signature or its public key; or with `protect`, it checks a signature, and
+    computes all else twice.
     """
 
     max_message_bytes = 16 * 2**20
@@ -126,7 +133,9 @@ class CoreTarget:
     def _derive_public(self, curve: Curve, seed: bytes) -> bytes:
         eddsa = EDWARDS[curve.name]
         operands = {SCALAR: eddsa.to_bytes(eddsa.expand_seed(seed)[0])}
-        return self._compute(curve, Command.BASE_MULTIPLY, operands).result[: eddsa.size]
+        public = self._compute(curve, Command.BASE_MULTIPLY, operands).result
+        self._confirm(curve, Command.CONFIRM, operands | {SIGNATURE_R: public})
+        return public[: eddsa.size]
 
     def _sign(self, request: Sign) -> bytes:
         curve = request.curve
@@ -144,11 +153,22 @@ class CoreTarget:
         curve, eddsa = request.curve, EDWARDS[request.curve.name]
         signed = request.message, request.context, request.prehash
         secret, prefix = eddsa.expand_seed(request.seed)
-        nonce = hash_to_scalar(curve, prefix, *signed)
-        done = self._run_once(curve, Command.BASE_MULTIPLY, {SCALAR: eddsa.to_bytes(nonce)})
+        if request.hedged:
+            nonce = hedged_nonce(curve, prefix, *signed, hedge=secrets.token_bytes(HEDGE_BYTES))
+        else:
+            nonce = hash_to_scalar(curve, prefix, *signed)
+        operands = {SCALAR: eddsa.to_bytes(nonce)}
+        done = self._run_once(curve, Command.BASE_MULTIPLY, operands)
+        self._confirm(curve, Command.CONFIRM, operands | {SIGNATURE_R: done.result})
         r = done.result[: eddsa.size]
         challenge = hash_to_scalar(curve, r + public, *signed)
         return r + eddsa.to_bytes((nonce + challenge * secret) % eddsa.order)
+
+    def _confirm(
+        self, curve: Curve, command: Command, operands: _Operands, *messages: bytes
+    ) -> None:
+        if not (self._protect or _accepts(self._run_once(curve, command, operands, *messages))):
+            raise ToolError(f"the core is faulty: its result failed {command.name}")
 
     def _equation(self, claim: Verify) -> _Operands:
         r, s = claim.signature[: claim.key_bytes], claim.signature[claim.key_bytes :]

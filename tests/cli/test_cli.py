@@ -93,6 +93,26 @@ def test_batch_has_the_calls_on_points(target):
     assert (status, ["canonical" in answer["error"] for answer in answers[3:]]) == (1, [True] * 2)
 
 
+@pytest.mark.parametrize(
+    "target",
+    [
+        *("--on core", "--hash", "--hash --protect", "--on vexriscv"),
+        *(
+            pytest.param(target, marks=pytest.mark.full)
+            for target in ("--on vexriscv --hash --protect", "--on cortex-m4 --path software")
+        ),
+    ],
+)
+def test_hedged_signatures_differ_and_verify_under_libsodium(target):
+    lines = [line("ed25519_sign", seed=SECRET, message="6d", hedged=n < 2) for n in range(3)]
+    status, answers = batch(lines, *target.split())
+    signatures = [bytes.fromhex(answer["out"]) for answer in answers]
+    assert (status, len(set(signatures))) == (0, 3)
+    assert signatures[-1] == ref.ed25519_sign(bytes.fromhex(SECRET), b"m")
+    for signature in signatures:
+        assert sodium.crypto_sign_open(signature + b"m", bytes.fromhex(PUBLIC)) == b"m"
+
+
 def test_batch_refuses_a_mote_curve_on_turbo_and_goes_on():
     lines = [line("mote159", scalar="11" * 20, u="09" * 20), line("x25519_public", scalar=SECRET)]
     _, (refusal, answer) = batch(lines, "--profile", "turbo")

@@ -113,7 +113,7 @@ def test_bad_options(library, signing):
         library.options(Variant.PURE, b"context"),
         library.options(Variant.CONTEXT, bytes(256)),
         library.options(max(Variant) + 1),
-        library.new(struct.pack("iPN", Variant.CONTEXT, NULL, 1)),
+        library.new(struct.pack("iPNP", Variant.CONTEXT, NULL, 1, NULL)),
     ):
         assert signing.sign(device, key, options=options) == Status.BAD_ARGUMENT
         assert signing.verify(device, signing.signature, options=options) == Status.BAD_ARGUMENT

@@ -175,11 +175,12 @@ def test_signatures_with_a_key_that_the_cpu_holds(device, hash_core, library, va
     message, options = MESSAGE[:64], library.options(variant, context)
     signature, public = signed_in_software(library, message, options)
     key = device.key("ed25519", SEED)
-    assert hash_core.take_commands() == "HASH BASE_MULTIPLY"
+    assert hash_core.take_commands() == "HASH HASH BASE_MULTIPLY CONFIRM"
     assert device.output("ed25519_sign", 64, key, message, 64, options) == signature
-    prehash = "HASH " * (variant == Variant.PREHASH)
-    nonce_again = "HASH HASH HASH REDUCE " * (len(context) > 64)  # too long for the job's copy
-    commands = f"{prehash}HASH REDUCE BASE_MULTIPLY {nonce_again}HASH REDUCE MULTIPLY_ADD"
+    prehash = "HASH HASH " * (variant == Variant.PREHASH)
+    blocks = "HASH " + "HASH " * bool(context)  # the domain takes both hashes past a block
+    s = "HASH REDUCE MULTIPLY_ADD"
+    commands = f"{prehash}HASH REDUCE BASE_MULTIPLY CONFIRM {blocks}HASH REDUCE {s} {s}"
     assert hash_core.take_commands().replace("_RESUME", "") == commands
     assert device.call("ed25519_verify", signature, public, message, 64, options) == Status.OK
     assert hash_core.is_clean

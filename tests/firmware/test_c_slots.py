@@ -285,14 +285,39 @@ def test_a_write_that_is_lost_is_a_fault(device, hash_core):
 )
 def test_protection_takes_two_passes(device, hash_core, scheme, own, opening, using):
     store(device, scheme, 1)
-    load, multiplication = hash_core.take_commands().split()
-    assert multiplication == opening
+    load, *rest = hash_core.take_commands().split()
+    assert rest == ([opening] if scheme == "x25519" else ["HASH", opening, "CONFIRM"])
     key = store(device.protect(), scheme, 0)
     assert hash_core.take_commands() == f"PROTECTED_{own} {load} PROTECTED_{opening}"
     assert use(device, scheme, key) == expected(device, scheme)
     first, second = hash_core.take_commands().split(maxsplit=1)
     assert first.startswith("PROTECTED_")
     assert second == using
+    assert hash_core.is_clean
+
+
+@pytest.mark.parametrize("scheme", ["x25519", "ed25519"])
+def test_a_guarded_key_needs_protection(device, hash_core, library, scheme):
+    def store_guarded(slot):
+        return device.call(f"{scheme}_store_guarded_key", key, slot, SEED)
+
+    def is_guarded(slot):
+        state = library.new("slot_state")
+        assert device.call("inspect_slot", state, slot) == Status.OK
+        return state.read()[7]
+
+    key = library.new(f"{scheme}_key")
+    assert store_guarded(0) == Status.NEEDS_PROTECTION
+    store(device, scheme, 1)
+    device.protect()
+    assert [store_guarded(slot) for slot in (1, 0, 0)] == [Status.BAD_SLOT, Status.OK, Status.OK]
+    assert (is_guarded(0), is_guarded(1)) == (1, 0)
+    assert use(device, scheme, key) == expected(device, scheme)
+
+    later = Device(library, hash_core)
+    assert later.call(f"{scheme}_open_key", key, 0) == Status.NEEDS_PROTECTION
+    assert later.call(f"{scheme}_store_key", key, 0, SEED) == Status.NEEDS_PROTECTION
+    assert later.protect().call(f"{scheme}_open_key", key, 0) == Status.OK
     assert hash_core.is_clean
 
 

@@ -155,7 +155,9 @@ def optimised(request):
         yield library
 
 
-@pytest.mark.parametrize("command", [each for each in COMMANDS if each is not Command.WIPE])
+@pytest.mark.parametrize(
+    "command", [c for c in COMMANDS if c not in (Command.WIPE, Command.CONFIRM)]
+)
 def test_each_cpu_answers_rightly_and_leaves_no_trace_on_the_stack(optimised, command):
     """The operands change, but not their addresses."""
     name = command.name.removeprefix("PROTECTED_")

@@ -4,7 +4,7 @@ import hashlib
 from contextlib import closing
 
 import pytest
-from c_library import NULL, Device, Library, Status
+from c_library import NULL, Device, Library, Status, Variant
 from emulated import EVERY_MACHINE, EmulatedLibrary
 from fake_core import FakeCore
 from hash_core import HashCore
@@ -33,7 +33,7 @@ BUILDS = [
 SCHEMES = ("25519", "448", "mote159")
 
 
-def secret_calls(curve, new, secret, long_secret):
+def secret_calls(curve, new, secret, long_secret, hedged):
     """Return each call of `curve` that takes a secret, with its arguments."""
     output = new(114)
     if curve.startswith("mote"):
@@ -52,6 +52,7 @@ def secret_calls(curve, new, secret, long_secret):
         (f"{signing}_load_key", signing_key, secret),
         (f"{signing}_sign", output, signing_key, point, 32, NULL),
         (f"{signing}_sign", output, signing_key, new(bytes(300)), 300, NULL),
+        (f"{signing}_sign", output, signing_key, new(bytes(300)), 300, hedged),
         *([("ed25519_multiply", output, secret, point)] if curve == "25519" else []),
         (name, *digest, secret, 32),
         (f"{name}_init", state),
@@ -66,7 +67,9 @@ def traces(device, curve, protected):
     secret, long_secret, randomness = new(57), new(200), new(57)
     if protected:
         library.raw("protect_by_counting", device.handle, randomness)
-    calls = secret_calls(curve, new, secret, long_secret)
+    library.raw("hedge_by_counting", hedge := new("hedge"), randomness)
+    hedged = library.options(Variant.CONTEXT, bytes(100), hedge)
+    calls = secret_calls(curve, new, secret, long_secret, hedged)
 
     def residues(byte):
         for block in (secret, long_secret, randomness):

@@ -38,7 +38,7 @@ def test_the_bench_hashes_and_would_notice_a_wrong_digest(folder, tmp_path):
 
 
 def test_the_templates_tie_the_side_ports_inputs_low(folder):
-    inputs = ["valid", "data", "slot", "signs", "lock"]
+    inputs = ["valid", "data", "slot", "signs", "lock", "guard"]
     verilog, vhdl = ((folder / f"octacurve.{suffix}").read_text() for suffix in ("veo", "vho"))
     assert re.findall(r"octacurve_key_(\w+) = 0;", verilog) == inputs
     assert re.findall(r"octacurve_key_(\w+) <= (?:\(others => )?'0'", vhdl) == inputs

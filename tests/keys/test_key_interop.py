@@ -69,6 +69,10 @@ def test_signatures_go_both_ways_with_openssl(octacurve, shell, scheme, ours, in
     assert b"INVALID" in octacurve(f"verify public other theirs {ours}", status=1).output
     octacurve("verify public message theirs --context other", status=1)
 
+    octacurve(f"sign key message -o new --hedged {ours}")
+    shell(f"openssl pkeyutl -verify -rawin -pubin -inkey public -in message -sigfile new {theirs}")
+    assert Path("new").read_bytes() != Path("ours").read_bytes()
+
 
 @pytest.mark.parametrize("form", ["hex", "base64"])
 def test_signatures_as_text_through_pipes(octacurve, shell, form):

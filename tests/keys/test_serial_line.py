@@ -154,6 +154,11 @@ def test_the_commands_fill_use_and_shut_a_boards_slots(octacurve, board):
         assert run("pubkey slot:2 --format raw").output == PUBLIC
         assert run("sign slot:2 -", stdin=b"m").output == reference.ed25519_sign(SEED, b"m")
         assert run("slot show").output.count(b"empty") == 3
+        assert "add --protect" in run("slot store 1 key --guarded", status=2).errors
+        assert run("slot store 1 key --guarded --protect").output.endswith(b"key, guarded\n")
+        assert "add --protect" in run("sign slot:1 -", stdin=b"m", status=2).errors
+        hedged = run("sign slot:1 - --protect --hedged", stdin=b"m").output
+        assert hedged != reference.ed25519_sign(SEED, b"m")
 
 
 @pytest.mark.parametrize("direction", ["to_board", "to_host"])

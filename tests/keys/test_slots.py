@@ -37,9 +37,21 @@ def test_a_slot_refuses_what_its_state_forbids(device):
     with pytest.raises(UserError, match="slot 1"):
         device.sign(old, b"")
     slot.disable()
-    assert slot.state() == (None, True, False, False)
+    assert slot.state() == (None, True, False, False, False)
     with pytest.raises(UserError, match=r"cannot store a key in slot 1 \(empty, locked\)"):
         slot.store(SIGNER)
+
+
+def test_a_guarded_key_is_stored_and_used_only_with_protection():
+    with Device(with_hash=True) as device, pytest.raises(UserError, match="add --protect"):
+        device.slot(0).store(SIGNER, guarded=True)
+    with Device(with_hash=True, protect=True) as device:
+        signer = device.slot(0).store(SIGNER, guarded=True)
+        assert device.slot(0).state().guarded
+        assert device.verify(signer.public_key, b"m", device.sign(signer, b"m", hedged=True))
+        device.slot(1).store(SIGNER)
+        with pytest.raises(UserError, match="cannot store a key in slot 1"):
+            device.slot(1).store(SIGNER, guarded=True)
 
 
 def test_a_core_without_slots_says_so():

@@ -1,6 +1,7 @@
 """The program ROM on integers, and the checks that its compiler makes."""
 
 import random
+from itertools import product
 
 import curve_cases as cases
 import pytest
@@ -78,6 +79,17 @@ def test_commands_agree_with_the_reference(microcode, seed):
     outcome, verdict = run(Command.VERIFY, challenge, r, public, s)
     assert outcome == Outcome.BAD_SIGNATURE
     assert verdict != valid
+
+
+def test_a_base_multiple_is_confirmed_only_with_its_own_scalar_and_result(microcode):
+    core, scalar = Interpreter(microcode, random.Random(0)), 3**160
+    _, point = core.run(Command.BASE_MULTIPLY, {SCALAR: scalar})
+    claim = {SCALAR: scalar, SIGNATURE_R: point}
+    assert core.run(Command.CONFIRM, claim) == (Outcome.OK, VERDICT_VALID)
+    for operand, bit in product(claim, (0, 100, 254, 255)):
+        core.unmet.clear()
+        outcome, _ = core.run(Command.CONFIRM, claim | {operand: claim[operand] ^ 1 << bit})
+        assert outcome == Outcome.BAD_SIGNATURE
 
 
 TOP = 2**255

@@ -1,43 +1,108 @@
 """The flips that an attacker would choose, which a random campaign hardly ever hits."""
 
+import re
 from random import Random
 
 import pytest
 from builds import builds
 
+from octacurve.rtl.commands.compiler import compile_commands
+from octacurve.rtl.microcode.isa import Opcode
 from octacurve.sim.reference import EDWARDS
+from octacurve.spec.commands import Command
 from octacurve.spec.regmap import OPERANDS, SCALAR, SIGNATURE_S, WORD_BITS
 from scripts.faults.calls import EdwardsCalls
 from scripts.faults.injector import Flip, inject
 from scripts.faults.outcomes import Effect
 from scripts.probe.model import MAILBOX, build_model
 
-pytestmark = [
-    pytest.mark.parametrize("build", builds(["fast", "fast-448"])),
-    pytest.mark.parametrize(
-        ("protect", "effect"), [(False, Effect.WRONG_RESULT), (True, Effect.DETECTED)]
-    ),
-]
+each_build = pytest.mark.parametrize("build", builds(["fast", "fast-448"]))
+EARLY = [2 ** (step / 3) for step in range(-48, -14)]
+THROUGHOUT = [*EARLY, *(n / 24 for n in range(1, 22)), *(1 - each for each in EARLY[-9:])]
 
 
 def calls(build):
     return EdwardsCalls(EDWARDS[build.curve.name], Random(0))
 
 
-def effects(build, call, operand, protect):
-    """Flip the lowest bit of `operand` at many times, so that some fall while it waits for use."""
-    mailbox = [signal.name for signal in build_model(build).signals].index(MAILBOX)
-    bit = OPERANDS.index(operand) * build.operand_stride * WORD_BITS
-    flips = [Flip(2 ** (step / 3), mailbox, bit) for step in range(-48, -14)]
+def effects(build, call, name, bit, moments, protect=False):
+    """Flip one bit at many times, so that some fall while it waits for use."""
+    names = [re.sub(r"\$\d+", "", signal.name) for signal in build_model(build).signals]
+    flips = [Flip(moment, names.index(name), bit) for moment in sorted(moments)]
     return {each.effect for each in inject(build, call, flips, protect=protect)} - {Effect.NONE}
 
 
-def test_a_flipped_nonce_gives_a_wrong_signature_unless_protected(build, protect, effect):
-    assert effects(build, calls(build).sign(), SCALAR, protect) == {effect}
+def first_bit(build, operand):
+    return OPERANDS.index(operand) * build.operand_stride * WORD_BITS
 
 
+def first_bit_of_the_combs_scalar(build):
+    microcode = compile_commands(build)
+    run = microcode.listing.walk(microcode.entries[Command.BASE_MULTIPLY], bool)
+    tested = [step.a for step, _ in run if step.opcode is Opcode.TEST and step.counted][-1]
+    words = 1 << (build.plan.element.words - 1).bit_length()
+    return microcode.addresses[tested.storage] * words * WORD_BITS
+
+
+@each_build
+@pytest.mark.parametrize("protect", [False, True])
+def test_a_flipped_nonce_gives_no_signature(build, protect):
+    nonce = first_bit(build, SCALAR)
+    assert effects(build, calls(build).sign(), MAILBOX, nonce, EARLY, protect) == {Effect.DETECTED}
+
+
+@pytest.mark.parametrize(
+    "build", builds(["fast", "fast-hash", "compact", "fast-448"], quick=["fast"])
+)
+def test_nor_does_a_flip_in_a_digit_a_round_or_the_result(build):
+    engine, sign = "core.worker.engine", calls(build).sign()
+    for name, bit, moments in (
+        (f"{engine}.registers.a_lane0", first_bit_of_the_combs_scalar(build), THROUGHOUT),
+        (f"{engine}.selector.flag", 0, THROUGHOUT),
+        (f"{engine}.selector.index", 2, THROUGHOUT),
+        (f"{engine}.sequencer.counter", 1, THROUGHOUT),
+        ("core.worker.result_ram", 7 * WORD_BITS + 31, [n / 2000 for n in range(1500, 2000)]),
+    ):
+        assert effects(build, sign, name, bit, moments) == {Effect.DETECTED}, name
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("build", builds(["fast-hash"]))
+@pytest.mark.parametrize("call", ["sign", "sign_held", "store_key", "open_key"])
+@pytest.mark.parametrize("stream", [0, 1])
+def test_nor_one_in_either_hash(build, call, stream):
+    chains, bit = "core.signer.hasher.chains", 16 * WORD_BITS * stream
+    moments = [n / 400 for n in range(400)]
+    found = effects(build, getattr(calls(build), call)(), chains, bit, moments)
+    assert found == (set() if stream and call == "sign_held" else {Effect.DETECTED})
+
+
+@each_build
+@pytest.mark.parametrize(
+    ("protect", "effect"), [(False, Effect.WRONG_RESULT), (True, Effect.DETECTED)]
+)
 def test_a_flip_that_mends_a_bad_signature_gets_it_accepted_unless_protected(
     build, protect, effect
 ):
-    forgery = calls(build).with_s(lambda s: s ^ 1)
-    assert effects(build, forgery, SIGNATURE_S, protect) == {effect}
+    forgery, s = calls(build).with_s(lambda s: s ^ 1), first_bit(build, SIGNATURE_S)
+    assert effects(build, forgery, MAILBOX, s, EARLY, protect) == {effect}
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("build", builds(["fast-hash"]))
+@pytest.mark.parametrize("call", ["sign", "store_key", "open_key"])
+@pytest.mark.parametrize(
+    ("name", "bit"),
+    [
+        ("mover.drained", 0),
+        ("mover.word", 31),
+        ("hasher.chains", 25 * WORD_BITS),
+        ("window.options", 17),
+    ],
+)
+def test_a_move_cut_short_a_wrong_prefix_or_another_variant_gives_no_signature(
+    build, call, name, bit
+):
+    moments = [n / 500 for n in range(500)]
+    found = effects(build, getattr(calls(build), call)(), f"core.signer.{name}", bit, moments)
+    assert found - {Effect.TIME_OUT} == {Effect.DETECTED}

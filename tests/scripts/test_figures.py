@@ -21,6 +21,11 @@ KNOWN_MISSES = {  # docs/performance.md gives their causes
     "two engines, LUT4·s",
     "X25519 a second on an 85F",
     "fast-hash call cycles, cold",
+    "fast-hash call cycles, sign",
+    "fast ECP5, MHz",
+    "M4, driver, flash",
+    "M4, `small`, flash",
+    "M4, `small`, stack",
 }
 
 each_study = pytest.mark.parametrize("study", PUBLISHED, ids=lambda study: study.name)

@@ -128,7 +128,7 @@ def test_the_t_test_tells_the_protected_ladder_from_the_plain():
 )
 def test_one_bad_outcome_under_protection_misses_a_bar(outcome):
     def misses(protected, tally):
-        figures = {"fast": {"protected": protected, "calls": {"Sign": tally}}}
+        figures = {"fast": {"must_hold": protected, "calls": {"Sign": tally}}}
         return sum(bar.is_missed for bar in FAULTS.bars(figures))
 
     assert (misses(True, {}), misses(True, {outcome: 1})) == (0, 1)

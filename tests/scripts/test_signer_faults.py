@@ -1,18 +1,20 @@
 """Flips aimed at the signer's checks: of the second pass, of its scripts and of its store."""
 
 from functools import partial
+from itertools import product
 
 import pytest
 from builds import HASH_BUILDS
 from register_user import RegisterUser
 
+from octacurve.rtl.signer.slots import SlotStatus
 from octacurve.rtl.signer.store import PAGE_WORDS, Place
 from octacurve.sim import reference
 from octacurve.spec import regmap
 from octacurve.spec.commands import Command
 from octacurve.spec.regmap import WORD_BITS, Outcome
 from scripts.faults.campaign import CONTROL, strata
-from scripts.probe.model import HOLDING, Probe
+from scripts.probe.model import HOLDING, SIGNER, Probe
 
 pytestmark = pytest.mark.full
 
@@ -66,7 +68,9 @@ def cycles_between_steps(probe):
 def test_no_flip_in_the_control_gets_s_for_another_message(probe):
     """A flip in the queue's pointer can replay the first message, which gets its own S."""
     begin_second_pass(probe, b"gift")
-    bits = [(probe.signals[index].name, bit) for index, bit in strata(probe.signals)[CONTROL]]
+    bits = [
+        (probe.signals[index].name, bit) for index, bit in strata(probe.signals, SIGNER)[CONTROL]
+    ]
     endings = [
         ending_after(probe, partial(probe.flip, *bit))
         for _ in cycles_between_steps(probe)
@@ -103,6 +107,23 @@ def test_a_flip_in_a_step_or_its_address_stops_the_command(probe):
         for bit in (0, 5)
     }
     assert endings - {(Outcome.BAD_SLOT, 0)} == {(Outcome.FAULT, 0)}
+
+
+def test_a_flip_in_any_mark_is_a_fault_that_empties_the_slots_and_keeps_their_locks(probe):
+    user, locked = RegisterUser(probe), regmap.KEY_STATUS.field("locked")
+    user.load(0, KEY)
+    user.write(regmap.KEY_LOCK, 0b0001_0011)
+    probe.run(4)
+    copies = map(probe.find, ("slots.status", "slots.inverse"))
+    bits = [*product(copies, range(SlotStatus.size)), (probe.find("window.options"), 1)]
+    probe.save()
+    for name, bit in bits:
+        probe.flip(name, bit)
+        probe.run(8)
+        assert probe.finish() == (Outcome.FAULT, 0), (name, bit)
+        marks = probe.read_word(regmap.KEY_STATUS.offset)
+        assert (marks & ~locked.mask, locked.extract(marks) & 0b11) == (0, 0b11)
+        probe.restore()
 
 
 def flip_at_rest(probe):

@@ -51,7 +51,7 @@ def test_answers_and_refusals(on, protect):
             assert cases.result_on(device, request) == cases.expected(request), request.operands
 
 
-def test_the_core_signs_with_a_slot_and_counts_both_passes_over_the_message(monkeypatch):
+def test_the_core_signs_with_a_slot_and_counts_each_pass_over_the_message(monkeypatch):
     execute, calls = CoreModel.execute, []
 
     def watched(model, command, operands, *messages):
@@ -61,10 +61,11 @@ def test_the_core_signs_with_a_slot_and_counts_both_passes_over_the_message(monk
     monkeypatch.setattr(CoreModel, "execute", watched)
     with target("core") as core:
         short, long = (core.run(Sign(LONG.seed, bytes(size))).cycles for size in (0, 12800))
-    assert [command for command, _ in calls[-2:]] == [Command.SIGN_BEGIN, Command.SIGN_END]
+    passes = [Command.SIGN_BEGIN, Command.SIGN_END, Command.SIGN_CONFIRM]
+    assert [command for command, _ in calls[-3:]] == passes
     assert not any(SCALAR in operands for _, operands in calls)
     assert short < 27_000
-    assert 3 * 160 < (long - short) / 100 < 3 * 240  # three compressions of 160 cycles a block
+    assert 4 * 160 < (long - short) / 100 < 4 * 240  # four compressions of 160 cycles a block
 
 
 @pytest.mark.parametrize("on", ["core", "vexriscv"])

@@ -214,9 +214,9 @@ def test_the_hash_option_adds_its_registers_and_a_side_port_that_is_low_unless_d
         assert registers[first]["addr"] - registers["octacurve_id"]["addr"] == register.offset
     top = (tmp_path / "gateware/top.v").read_text()
     nets = dict(re.findall(r"\.key_(\w+)\s*\((\w+)\)", top))
-    assert set(nets) == {"valid", "ready", "data", "slot", "signs", "lock", "refused"}
+    assert set(nets) == {"valid", "ready", "data", "slot", "signs", "lock", "guard", "refused"}
     assert f"assign {nets['slot']} = 2'd2;" in top
-    for pin in ("valid", "data", "signs", "lock"):
+    for pin in ("valid", "data", "signs", "lock", "guard"):
         assert re.search(rf"{nets[pin]} = \d+'d0;", top)
 
 

@@ -161,9 +161,15 @@ class Library:
         mask = sum(1 << HOOKS.index(hook) for hook in hooks)
         return self.raw("configure", base, mask, max_polls, int(interrupt))
 
-    def options(self, variant, context=b""):
-        members = variant, self.new(context).address, len(context)
-        return self.new(struct.pack(f"i2{self.POINTER}", *members))
+    def options(self, variant, context=b"", hedge=None):
+        members = variant, self.new(context).address, len(context), hedge.address if hedge else NULL
+        return self.new(struct.pack(f"i3{self.POINTER}", *members))
+
+    def hedge(self):
+        """Its bytes come from `source`."""
+        hedge = self.new("hedge")
+        assert self.raw("hedge", hedge) == Status.OK
+        return hedge
 
 
 class Device:

@@ -153,6 +153,13 @@ static bool draw_random(void *context, uint8_t *bytes, size_t size)
     return serve() && context == &returned;
 }
 
+#ifdef OCTA_LIBRARY_VERSION /* the release has no hedges */
+octa_status hedge(octa_hedge *made)
+{
+    return octa_hedge_init(made, draw_random, &returned);
+}
+#endif
+
 octa_status protect(octa_device *device)
 {
     return octa_protect(device, draw_random, &returned);
@@ -201,8 +208,11 @@ const octa_config *configure(uintptr_t base, uint32_t hooks, uint32_t max_polls,
 EXPORT_SIZE(device)
 EXPORT_SIZE(job)
 EXPORT_SIZE(sha512_state)
+#ifdef OCTA_LIBRARY_VERSION
 EXPORT_SIZE(sha384_state)
 EXPORT_SIZE(slot_state)
+EXPORT_SIZE(hedge)
+#endif
 EXPORT_SIZE(x25519_key)
 EXPORT_SIZE(ed25519_key)
 EXPORT_SIZE(ed25519_verifier)

@@ -16,3 +16,10 @@ octa_status protect_by_counting(octa_device *device, uint8_t *state)
 {
     return octa_protect(device, count, state);
 }
+
+#ifdef OCTA_LIBRARY_VERSION /* the release has no hedges */
+octa_status hedge_by_counting(octa_hedge *hedge, uint8_t *state)
+{
+    return octa_hedge_init(hedge, count, state);
+}
+#endif

@@ -36,8 +36,8 @@ def expected(request):
             return EDWARDS[curve].mul(**request.operands)
         case Public():
             return EDWARDS[curve].public(**request.operands)
-        case Sign():
-            return EDWARDS[curve].sign(**request.operands)
+        case Sign(seed, message, context, prehash, hedged=False):
+            return EDWARDS[curve].sign(seed, message, context, prehash)
     return EDWARDS[curve].verify(**request.operands)
 
 

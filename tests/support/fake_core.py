@@ -77,7 +77,7 @@ class FakeCore:
             return ref.to_int(self.result[at : at + 4]) if readable else 0
         return {
             regmap.ID: regmap.IDENTITY,
-            regmap.VERSION: _pack(regmap.VERSION, major=1, minor=2),
+            regmap.VERSION: _pack(regmap.VERSION, major=1, minor=regmap.VERSION_MINOR),
             regmap.EV_PENDING: self.pending,
             regmap.CAPABILITIES: _pack(regmap.CAPABILITIES, curve=self.map.curve.code),
         }[register]
@@ -142,7 +142,7 @@ class FakeCore:
 
     def _wipe(self, outcome):
         self._erase_operands()
-        self.outcome, self.result = outcome, b""
+        self.outcome, self.result, self._kept = outcome, b"", None
         self.polls_left, self.dirty, self.busy_write = WIPE_POLLS, False, 0
 
     def _execute(self, command):
@@ -167,7 +167,11 @@ class FakeCore:
             valid = edwards.verify_equation(point, r + s, ref.to_int(scalar))
             outcome = Outcome.OK if valid else Outcome.BAD_SIGNATURE
             return outcome, edwards.to_bytes(regmap.VERDICT_VALID)
+        if command == Command.CONFIRM:
+            outcome = Outcome.OK if (scalar, r) == self._kept else Outcome.BAD_SIGNATURE
+            return outcome, edwards.to_bytes(regmap.VERDICT_VALID)
         if command == Command.BASE_MULTIPLY:
             point = edwards.encode(edwards.base)
         product = edwards.mul(scalar, point)
+        self._kept = scalar, product
         return Outcome.OK if product else Outcome.BAD_POINT, product

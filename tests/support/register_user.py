@@ -22,5 +22,7 @@ class RegisterUser(HashRegisters):
         return self.run(command, key=key)[0]
 
     def half_signature(self, command, slot, message, context=b"", prehash=False, **operands):
-        self.select(slot, context_size=len(context), prehash=prehash)
+        if hedge := operands.pop("hedge", None):
+            operands["key"] = hedge
+        self.select(slot, context_size=len(context), prehash=prehash, hedged=bool(hedge))
         return self.run(command, *filter(None, [context]), message, **operands)

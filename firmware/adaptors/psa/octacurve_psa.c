@@ -19,6 +19,8 @@ psa_status_t octa_psa_status(const octa_device *device, octa_status status)
         return PSA_ERROR_INVALID_ARGUMENT;
     case OCTA_BAD_SLOT:
         return PSA_ERROR_DOES_NOT_EXIST;
+    case OCTA_NEEDS_PROTECTION:
+        return PSA_ERROR_NOT_PERMITTED;
     case OCTA_NO_CORE:
         return PSA_ERROR_COMMUNICATION_FAILURE;
     case OCTA_BUSY:

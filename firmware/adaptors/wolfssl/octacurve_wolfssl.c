@@ -28,6 +28,7 @@ static int error_of(const octa_device *device, octa_status status)
         return BAD_FUNC_ARG;
     case OCTA_BAD_SLOT:
     case OCTA_MESSAGE_CHANGED:
+    case OCTA_NEEDS_PROTECTION:
         return BAD_STATE_E;
     case OCTA_BUSY:
         return WC_HW_WAIT_E;
@@ -112,7 +113,8 @@ static octa_signature_options options_of(byte type, const byte *context, byte si
     const unsigned variant = type == (byte)Ed25519ph    ? OCTA_PREHASH_DIGEST
                              : type == (byte)Ed25519ctx ? OCTA_CONTEXT
                                                         : OCTA_PURE;
-    const octa_signature_options options = {variant, context, variant == OCTA_PURE ? 0 : size};
+    const size_t context_size = variant == OCTA_PURE ? 0 : size;
+    const octa_signature_options options = {variant, context, context_size, NULL};
     return options;
 }
 

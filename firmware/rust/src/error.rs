@@ -33,6 +33,8 @@ pub enum Error {
     BadSlot = -12,
     /// The message or the key changed during a signature.
     MessageChanged = -13,
+    /// The slot's key is guarded, and the device is not protected.
+    NeedsProtection = -15,
 }
 
 /// A status that the crate does not know is a fault.
@@ -51,6 +53,7 @@ pub(crate) fn check(status: ffi::Status) -> Result<(), Error> {
         WrongCurve,
         BadSlot,
         MessageChanged,
+        NeedsProtection,
     ];
     match known.into_iter().find(|&e| e as ffi::Status == status) {
         None if status == 0 => Ok(()),

@@ -66,6 +66,7 @@ pub struct SlotState {
     pub locked: bool,
     pub pinned: bool,
     pub from_port: bool,
+    pub guarded: bool,
 }
 
 /// An enum of the library's. With short enums a compiler returns it widened.

@@ -26,6 +26,8 @@ pub struct SlotState {
     pub pinned: bool,
     /// Its key came through the side port.
     pub from_port: bool,
+    /// Its key needs protection.
+    pub guarded: bool,
 }
 
 /// A place for a key that the CPU cannot read. The key stays there when its object is dropped.
@@ -53,6 +55,7 @@ impl<'a, 'b> Slot<'a, 'b> {
             locked: raw.locked,
             pinned: raw.pinned,
             from_port: raw.from_port,
+            guarded: raw.guarded,
         })
     }
 

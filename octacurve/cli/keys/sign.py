@@ -38,6 +38,11 @@ def add_command(parser: Parser) -> None:
     add_file(command, "MESSAGE", "the bytes to sign")
     add_output(command, [*BARE_FORMATS, "ssh"], BINARY_DEFAULT)
     add_variants(command)
+    command.add_argument(
+        "--hedged",
+        action="store_true",
+        help="mix fresh random bytes into the nonce; the signature verifies as any other",
+    )
     add_passphrase(command)
 
 
@@ -50,7 +55,7 @@ def _sign(options: Namespace, session: Session) -> int:
         with reading("message"):
             swaps.check_order(options.key, options.message, message.peek())
     output, form = session.output("raw" if options.namespace is None else "ssh")
-    variant = session.variant(is_ssh=form == "ssh")
+    variant = session.variant(is_ssh=form == "ssh") | {"hedged": options.hedged}
     with session.device() as device:
         if form == "ssh":
             signature = device.sign_ssh(key, message, **variant)

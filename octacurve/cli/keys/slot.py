@@ -42,6 +42,11 @@ def add_command(parser: Parser) -> None:
     command.add_argument(
         "--scheme", choices=("ed25519", "x25519"), help="needed for raw, hex and base64 keys"
     )
+    command.add_argument(
+        "--guarded",
+        action="store_true",
+        help="with `store` and --protect: the core will use that key only with --protect",
+    )
     add_passphrase(command)
 
 
@@ -51,12 +56,13 @@ def _slot(options: Namespace, session: Session) -> int:
         raise UserError(f"`{action}` needs the slot's number")
     if (options.key is None) == (action == "store"):
         raise UserError("`store` needs a KEY, and no other action takes one")
+    if options.guarded and action != "store":
+        raise UserError("--guarded goes with `store`: a key is guarded as it is loaded")
     with session.board() as device:
         slots = {n: device.slot(n) for n in (range(KEY_SLOTS) if number is None else [number])}
         if action == "store":
-            slots[number].store(
-                session.private_key([options.scheme] if options.scheme else None)[0]
-            )
+            key, _ = session.private_key([options.scheme] if options.scheme else None)
+            slots[number].store(key, guarded=options.guarded)
         elif action != "show":
             getattr(slots[number], action)()
         for each, slot in slots.items():

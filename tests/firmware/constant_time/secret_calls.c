@@ -26,18 +26,27 @@ octa_status agree(uint8_t *out, const uint8_t *secret, const uint8_t *point, uin
 #ifdef CURVE_SIGNS
 static const uint8_t TEXT[] = "public";
 
-/* Gives the public key, then a signature in each variant. */
+static bool give_secret(void *secret, uint8_t *bytes, size_t size)
+{
+    memcpy(bytes, secret, size);
+    return true;
+}
+
+/* Gives the public key, then a signature in each variant. The last is hedged by the secret. */
 octa_status sign(uint8_t *out, const uint8_t *secret, const uint8_t *point, uintptr_t core)
 {
     octa_device device = device_at(core);
     curve_signing_key key;
+    octa_hedge hedge;
     (void)point;
+    (void)octa_hedge_init(&hedge, give_secret, (void *)secret);
     (void)curve_load_signing_key(&device, &key, secret);
     octa_status status = curve_signing_public_key(&device, out, &key);
     out += sizeof key.public_key;
     for (int variant = OCTA_PURE; variant <= OCTA_PREHASH && status == OCTA_OK; variant++) {
         const size_t context_size = variant == OCTA_PURE ? 0 : sizeof TEXT;
-        const octa_signature_options options = {(octa_variant)variant, TEXT, context_size};
+        const octa_signature_options options = {(octa_variant)variant, TEXT, context_size,
+                                                variant == OCTA_PREHASH ? &hedge : NULL};
         status = curve_sign(&device, out, &key, TEXT, sizeof TEXT, &options);
         out += 2 * sizeof key.public_key;
     }
@@ -99,8 +108,8 @@ octa_status base_multiply(uint8_t *out, const uint8_t *secret, const uint8_t *po
     octa_device device = device_at(core);
     octa_job_header whole;
     octa_job_header *job = &whole;
-    uint8_t scalar[OCTA_BYTES];
-    memcpy(scalar, secret, sizeof scalar);
+    uint8_t *scalar = job->scalar;
+    memcpy(scalar, secret, OCTA_BYTES);
     scalar[OCTA_BYTES - 1] &= 0x7FU; /* as in every scalar that signing makes */
     (void)point;
     const octa_buffers buffers = {.output = out, .output_size = OCTA_BYTES};

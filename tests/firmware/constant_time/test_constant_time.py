@@ -55,7 +55,8 @@ def calls(curve, file):
     size, base_u = group.size, group.to_bytes(group.base_u)
 
     def signatures(secret):
-        seed, variants = secret[: edwards.size], [(b"", False), (TEXT, False), (TEXT, True)]
+        seed = secret[: edwards.size]
+        variants = [(b"", False), (TEXT, False), (TEXT, True, secret[:32])]
         signed = (edwards.sign(seed, TEXT, *each) for each in variants[: 3 if file == PLAIN else 1])
         return edwards.public(seed) + b"".join(signed)
 

@@ -76,6 +76,12 @@ def require_zero(program, _):
     program.prove(program.met == (program[value] == 0))
 
 
+def require_equal(program, _):
+    value, other = program.arbitrary(program.whole), program.arbitrary(program.whole)
+    program.apply(integers.require_equal, value, other)
+    program.prove(program.met == (program[value] == program[other]))
+
+
 def require_nonzero(program, _):
     value = program.arbitrary(program.whole // 2 + 1)
     program.apply(integers.require_nonzero, value)
@@ -178,6 +184,7 @@ FAULTS = [
     (require_below, Fault(integers.require_below, "REQUIRE_CLEAR", "FLAG")),
     (require_zero, Fault(integers.require_zero, "reduced, 1,", "reduced, 2,")),
     (require_nonzero, Fault(integers.require_nonzero, "reduced, 1,", "reduced, 0,")),
+    (require_equal, Fault(integers.require_equal, "REQUIRE_CLEAR", "FLAG")),
     (clear_bit, Fault(integers.clear_bit, ".masked()", "")),
     (clamp, Fault(montgomery.clamp, "bit_length() - 1", "bit_length() - 2")),
     (other_share, Fault(blinding.other_share, "bit_length() - 1", "bit_length() - 2")),

@@ -1,6 +1,7 @@
 """Every value of every command is written before it is read, and suits what consumes it.
 
 The program is compiled afresh and run on intervals, so this covers any change to the formulas.
+A confirmation reads what an earlier command left, so for it each register may start with anything.
 
 - A product or a modular sum accepts values below the limit; a short product, a factor below 2^22.
 - The final reduction accepts values below 2p, or 4p for 448.

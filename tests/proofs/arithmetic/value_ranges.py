@@ -109,9 +109,9 @@ class RangeAnalysis:
 
     def check(self, command):
         listing = self._microcode.listing
-        runs = {
-            Kind(flag, failed=False): [None] * self._microcode.machine.registers for flag in (0, 1)
-        }
+        left = Range(0, self._whole - 1) if command.name.endswith("CONFIRM") else None
+        registers = self._microcode.machine.registers
+        runs = {Kind(flag, failed=False): [left] * registers for flag in (0, 1)}
         self._indices, self._lanes = set(range(PLANE)), {}
         self._bounded = {}  # by the register of a difference: its minuend's register, and the bound
         self._modular = set()  # the registers that may have carries pending
@@ -204,8 +204,8 @@ class RangeAnalysis:
             # Ranges can't tell that b is a's own top bits: `test_integer_helpers.py` proves it.
             self._require(step, "value with spare bits", a)
             return self._low_bits
-        # `require_below` takes any value: it tests the top bit separately.
-        if origin[0] == "flag_if_below" and origin[1] != "require_below":
+        # These two take any value: they test its top bit separately.
+        if origin[0] == "flag_if_below" and not {"require_below", "require_equal"} & {*origin}:
             if origin[1] == "canonical":
                 self._require(step, "full reduction", a)
             self._require(step, "comparison", exact)
@@ -218,7 +218,7 @@ class RangeAnalysis:
         for kind, registers in runs.items():
             address = self._address(step.a, kind.flag, step_over)
             value = self._written(step, registers[address])
-            if not kind.failed and self._origins[step][0] == "add_round":
+            if not kind.failed and self._origins[step][0] == "_select":
                 self._require(step, "comb's scalar", value)
             for bit in (0, 1):
                 if narrowed := value.with_bit(position, bit):

@@ -19,7 +19,7 @@ from octacurve.spec.regmap import ENGINE_OUTCOMES, WORD_BITS, Outcome
 
 WAIT_CYCLES = {"sync": 3, "core": 28}  # of the bus, by the engine's domain
 SIGNERS_WAIT = 11  # more
-_SIGNERS_DATA = "cutpoint *.queue/w:head *.store*/w:corrupt *.signer/w:met"
+_SIGNERS_DATA = "cutpoint *.queue/w:head *.store*/w:corrupt *.signer/w:met *.slots/w:damaged"
 _SIGNERS_STEPS = {
     "STEP_BITS": Step.size,
     "MESSAGE_AT": Step["sources"].offset + Sources["message"].offset,
@@ -86,7 +86,10 @@ class AnyHasher(wiring.Component):
             self.overflowed.eq(self.overflowed | compresses & ~has_compressed & overflows),
             self.settled.eq(~works),
         ]
-        m.d.comb += [works.eq(self.piece.busy | compresses), self.aligned.eq(is_aligned)]
+        m.d.comb += [
+            works.eq(self.piece.busy | compresses),
+            self.aligned.eq(is_aligned.replicate(2)),
+        ]
         return ResetInserter(self.scrubbing)(m)
 
 

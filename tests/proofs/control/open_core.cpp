@@ -31,7 +31,7 @@
 namespace {
 
 struct Offer {
-    uint32_t gap, word, slot, signs, lock;
+    uint32_t gap, word, slot, signs, lock, guard;
 };
 
 class OpenCore {
@@ -83,7 +83,8 @@ class OpenCore {
 #endif
 #if WITH_HASH
         } else if (Offer offer; order == "offer" && std::cin >> offer.gap >> offer.word >>
-                                                       offer.slot >> offer.signs >> offer.lock) {
+                                                       offer.slot >> offer.signs >> offer.lock >>
+                                                       offer.guard) {
             offers_.push_back(offer);
         } else if (order == "offered") {
             return offers_.size();
@@ -159,6 +160,7 @@ class OpenCore {
         core_.key_slot = offer.slot;
         core_.key_signs = offer.signs;
         core_.key_lock = offer.lock;
+        core_.key_guard = offer.guard;
         if (is_valid && core_.key_ready) {  // which follows no input within a cycle
             offers_.pop_front();
         } else if (!offers_.empty() && offers_.front().gap) {

@@ -106,10 +106,10 @@ class OpenCore:
 
     wait_while_busy = settle
 
-    def offer(self, slot: int, key: bytes, *, signs=True, lock=False, gap=0) -> None:
+    def offer(self, slot: int, key: bytes, *, signs=True, lock=False, guard=False, gap=0) -> None:
         """Queue a key, or some words of one, for the side port."""
         for (word,) in struct.iter_unpack("<I", key):
-            self.order("offer", gap, word, slot, int(signs), int(lock))
+            self.order("offer", gap, word, slot, int(signs), int(lock), int(guard))
 
     def state(self) -> dict[str, str]:
         return dict(zip(self._names, self._ask("state"), strict=True))

@@ -16,6 +16,7 @@ CURVE_CODES = {"25519": 1, "448": 2, "mote159": 3, "mote191": 4, "mote223": 5, "
 EXCHANGE, BASE_MULTIPLY, POINT_MULTIPLY, VERIFY, WIPE = range(1, 6)
 PROTECTED_EXCHANGE, PROTECTED_BASE_MULTIPLY, PROTECTED_POINT_MULTIPLY = range(6, 9)
 EXCHANGE_PUBLIC, PROTECTED_EXCHANGE_PUBLIC = 23, 24
+CONFIRM = 27
 UNPROTECTED = {
     PROTECTED_EXCHANGE_PUBLIC: EXCHANGE_PUBLIC,
     PROTECTED_EXCHANGE: EXCHANGE,
@@ -42,7 +43,8 @@ class Layout:
         self.scalar = range(SCALAR, SCALAR + self.size, 4)
         slots = range(0, OPERANDS_END - SCALAR, OPERAND_SPAN)
         self.operands = [slot + offset for slot in slots for offset in self.scalar]
-        codes = range(1, 9) if curve in ref.EDWARDS else (EXCHANGE, WIPE, PROTECTED_EXCHANGE)
+        signs = curve in ref.EDWARDS
+        codes = (*range(1, 9), CONFIRM) if signs else (EXCHANGE, WIPE, PROTECTED_EXCHANGE)
         self.codes = (*codes, EXCHANGE_PUBLIC, PROTECTED_EXCHANGE_PUBLIC)
 
     def needs(self, code: int) -> set[int]:
@@ -89,6 +91,8 @@ def _report(layout: Layout, code: int, operands: int) -> tuple[int, int]:
     code = UNPROTECTED.get(code, code)
     if code == WIPE:
         return OK, 0
+    if code == CONFIRM:  # of a core that has been wiped
+        return (BAD_SIGNATURE, 0) if scalar or r else (OK, 0x5AC3A53C)
     if code == EXCHANGE_PUBLIC:
         code, point = EXCHANGE, curve.base_u
     if code == EXCHANGE:
@@ -119,7 +123,7 @@ class RegisterModel:
         self, layout: Layout, digits: int, duration: Callable[[int | None], range]
     ) -> None:
         capabilities = digits << 8 | CURVE_CODES[layout.curve]
-        self._constants = {ID: 0x4F435441, VERSION: 0x0001_0002, CAPABILITIES: capabilities}
+        self._constants = {ID: 0x4F435441, VERSION: 0x0001_0003, CAPABILITIES: capabilities}
         self._layout, self._duration = layout, duration
         self._now = 0
         self.states: set[State] = set()

@@ -27,7 +27,8 @@ PLAIN = {twin: plain for plain, twin in TWINS.items()}
 SIGNING = (Command.SIGN_BEGIN, Command.SIGN_END)
 HASHING = (Command.HASH, Command.HASH_RESUME)
 LOADING = (Command.LOAD_EXCHANGE_KEY, Command.LOAD_SIGNING_KEY)
-GIVING = (Command.KEY_EXCHANGE, Command.KEY_PUBLIC, *SIGNING)
+EXCHANGING = (Command.KEY_EXCHANGE, Command.KEY_EXCHANGE_PUBLIC)
+GIVING = (*EXCHANGING, Command.KEY_PUBLIC, *SIGNING)
 MEDDLED = (*regmap.OPERANDS, regmap.HASH_STATE, regmap.HASH_BLOCKS, regmap.KEY_OPTIONS)
 
 
@@ -38,7 +39,7 @@ class Attack:
         self._twins, self._user, self._rng = twins, twins.user, twins.rng
         registers = twins.build.registers
         self._readable = [r for r in registers if r.access != "write" and r != regmap.RESULT]
-        self._signed = (b"", b"", False)
+        self._signed = (b"", b"", False, None)
         self._point = fair_point(twins.build.curve).to_bytes(32, "little")
         self.ended = Counter()
         twins.write(regmap.EV_ENABLE, 1)
@@ -76,7 +77,7 @@ class Attack:
 
     def _start(self, command):
         user, rng, plain = self._user, self._rng, PLAIN.get(command, command)
-        slot = EXCHANGES if plain is Command.KEY_EXCHANGE else SIGNS
+        slot = EXCHANGES if plain in EXCHANGING else SIGNS
         if plain in (*LOADING, Command.ERASE_KEY):
             slot = SPARE
         elif rng.random() < 0.1:
@@ -84,11 +85,14 @@ class Attack:
         if rng.random() < (0.2 if plain is Command.SIGN_END else 1):
             prehash = rng.random() < 0.3
             context = rng.randbytes(rng.choice([0, rng.randrange(100)]))
-            self._signed = rng.randbytes(rng.randrange(200)), context, prehash
-        message, context, prehash = self._signed
+            hedge = rng.choice([None, rng.randbytes(32)])
+            self._signed = rng.randbytes(rng.randrange(200)), context, prehash, hedge
+        message, context, prehash, hedge = self._signed
 
-        user.select(slot, context_size=len(context), prehash=prehash)
+        user.select(slot, context_size=len(context), prehash=prehash, hedged=hedge is not None)
         self._twins.write_key()
+        if hedge and plain in SIGNING:
+            user.write(regmap.KEY, hedge)
         for operand in regmap.OPERANDS:  # what is left out might be a remnant
             if rng.random() < (0.95 if operand in command.needs else 0.5):
                 user.write(operand, rng.randbytes(32))
@@ -96,7 +100,7 @@ class Attack:
             user.write(regmap.HASH_STATE, rng.randbytes(64))
         user.write(regmap.POINT, self._point)
         user.write(regmap.COMMAND, command)
-        if plain in SIGNING:
+        if plain in (*SIGNING, Command.SIGN_CONFIRM):
             for piece in (
                 *filter(None, [context]),
                 sha512(message).digest() if prehash else message,
@@ -111,7 +115,7 @@ class Attack:
 
     def _dredge(self):
         """Ask the engine and the hash for whatever they have kept."""
-        for command in (Command.HASH_RESUME, Command.REDUCE, Command.MULTIPLY_ADD):
+        for command in (Command.CONFIRM, Command.HASH_RESUME, Command.REDUCE, Command.MULTIPLY_ADD):
             for operand in command.needs if command is not Command.HASH_RESUME else ():
                 self._user.write(operand, bytes(32))
             self._twins.write(regmap.COMMAND, command)
@@ -142,8 +146,9 @@ class Attack:
                 raise LeakError(f"{command.name} gives something else than its result")
 
     def _rightful(self, command, key):
-        if command is Command.KEY_EXCHANGE:
-            return reference.MONTGOMERY["25519"].exchange(key, self._point)
+        if command in EXCHANGING:
+            u = self._point if command is Command.KEY_EXCHANGE else reference.to_bytes(9)
+            return reference.MONTGOMERY["25519"].exchange(key, u)
         if command is Command.KEY_PUBLIC:
             return reference.ED25519.public(key)
         signature = reference.ED25519.sign(key, *self._signed)

@@ -1,12 +1,14 @@
 """The signer's scripts end, and move no secret to where software can read it or steer it.
 
 Rules are checked on every step. Each script runs the engine once, and ends unless it waits for a
-message. Only a slot's commands give the engine a secret, after checking the scheme, and they
-overwrite every operand that it loads but the peer's point and the randomness. Both passes of a
-signature hash the same things, and their comparison holds the engine back.
+message. Only a slot's commands give the engine a secret, after checking the scheme and the
+guard, and they overwrite every operand that it loads but the peer's point, the randomness and a
+signature to confirm. Both passes of a signature hash the same things, and their comparison holds
+the engine back.
 """
 
 from functools import cache
+from operator import attrgetter
 
 import pytest
 
@@ -23,6 +25,7 @@ from octacurve.rtl.signer.steps import (
     Step,
     When,
     chain,
+    feed_zero,
     mailbox,
     move,
     stored,
@@ -46,6 +49,8 @@ KEYED = {
     Command.KEY_PUBLIC: (Need.SEED, set()),
     Command.SIGN_BEGIN: (Need.DERIVED_SEED, set()),
     Command.SIGN_END: (Need.DERIVED_SEED, set()),
+    Command.KEY_CONFIRM: (Need.DERIVED_SEED, {regmap.SIGNATURE_R}),
+    Command.SIGN_CONFIRM: (Need.DERIVED_SEED, {regmap.SIGNATURE_R, regmap.SIGNATURE_S}),
 }
 
 
@@ -118,7 +123,10 @@ def check_secrecy(command, steps):
         if step.when == When.ALWAYS.value:
             supplied |= operands(step)
     if need:
-        require(steps[0].needs == need.value, "the slot's scheme is not checked")
+        is_for_guarded_keys = command in PLAIN or command is Command.SIGN_END
+        needs = [need] if is_for_guarded_keys else [Need.UNGUARDED_KEY, need]
+        checked = [Need(step.needs) for step in steps[: len(needs)]]
+        require(checked == needs, "the slot's scheme, or its guard, is not checked")
         free = chosen | (RANDOMNESS if command in PLAIN else set())
         require(loaded_operands(command) - supplied == free, "software chooses an operand")
 
@@ -128,7 +136,8 @@ def check_second_pass(steps, first_pass):
 
     def nonce_input(script):
         inputs = (step for step in script if ("stream", SECRET) in fed(step))
-        return [(s.when, s.sources.as_bits(), s.place, s.wide, s.pads) for s in inputs]
+        how = attrgetter("when", "place", "wide", "pads", "zero_byte", "aligns")
+        return [(step.sources.as_bits(), how(step)) for step in inputs]
 
     require(nonce_input(steps) == nonce_input(first_pass), "the passes hash different things")
     for step in steps:
@@ -175,8 +184,8 @@ _GUARDED = RELEASE | {"needs": Need.ALL_EQUAL}
     [
         ("KEY_PUBLIC", lambda script: script[:-1], "next script"),
         ("KEY_PUBLIC", replacing(RELEASE), "run once"),
-        ("KEY_PUBLIC", inserting({"awaits": 1}, 1), "that it holds"),
-        ("KEY_PUBLIC", inserting(move(RESULT, stored(Place.PUBLIC_KEY)), 1), "too early"),
+        ("KEY_PUBLIC", inserting({"awaits": 1}, 2), "that it holds"),
+        ("KEY_PUBLIC", inserting(move(RESULT, stored(Place.PUBLIC_KEY)), 2), "too early"),
         ("HASH", replacing(END, END | {"when": When.WITH_DOMAIN}), "skip"),
         ("HASH", inserting(move(MESSAGE, streams(PUBLIC))), "not closed"),
         ("HASH", inserting(move(stored(Place.PREFIX), streams(PUBLIC))), "public place"),
@@ -189,6 +198,8 @@ _GUARDED = RELEASE | {"needs": Need.ALL_EQUAL}
             replacing({"needs": Need.EXCHANGE_KEY}, {"needs": Need.NOTHING}),
             "scheme",
         ),
+        ("SIGN_BEGIN", replacing({"needs": Need.UNGUARDED_KEY}), "guard"),
+        ("SIGN_END", replacing(feed_zero() | {"when": When.HEDGED}), "different things"),
         ("SIGN_END", replacing(move(chain(PUBLIC), mailbox(DIGEST[0]))), "chooses an operand"),
         ("SIGN_END", replacing(_BOTH), "different things"),
         ("SIGN_END", replacing(_BOTH, _BOTH | streams(SECRET).as_sink), "one hash alone"),

@@ -75,6 +75,21 @@ def the_first_word_names_the_slot_and_the_last_the_scheme(bench):
     assert bench.marks(2) == {"signs", "from_port", "locked"}
 
 
+def a_guard_from_any_word_lasts_as_long_as_the_key(bench):
+    bench.offer(1, KEY[:12])
+    bench.offer(1, KEY[12:16], guard=True)
+    bench.offer(1, KEY[16:])
+    assert bench.marks(1) == {"signs", "from_port", "guarded"}
+    bench.select(1)
+    assert bench.run(Command.KEY_PUBLIC)[0] == Outcome.NEEDS_PROTECTION
+    public = bench.run(Command.PROTECTED_KEY_PUBLIC, random_scale=PEER, random_blind=OTHER_KEY)
+    assert public == (Outcome.OK, reference.ED25519.public(KEY))
+    bench.erase(1)
+    bench.offer(1, KEY)
+    assert bench.offer(1, KEY, guard=True)
+    assert bench.marks(1) == {"signs", "from_port"}
+
+
 def a_full_or_locked_slot_refuses(bench):
     bench.load(0, KEY)
     bench.offer(1, KEY, lock=True)
@@ -193,6 +208,7 @@ def a_reset_of_the_engine_keeps_the_keys(bench):
 SCENES = [
     keys_from_the_port_work,
     the_first_word_names_the_slot_and_the_last_the_scheme,
+    a_guard_from_any_word_lasts_as_long_as_the_key,
     a_full_or_locked_slot_refuses,
     the_port_waits_for_a_hash_and_a_wipe,
     half_a_key_outlasts_a_wipe_and_serves_nobody,

@@ -15,7 +15,7 @@ tested by `test_hostile_software.py`, but not proved:
 - `hash_blocks` shares its data lines with the chains. The cone is taken with its write strobe low,
   since that rises only in an idle core, when no script runs.
 - Verification, which does branch on data, meets no key: the mailbox is erased after each command,
-  and no command reads a register before writing it.
+  and only a confirmation, which does not branch, reads a register before writing it.
 """
 
 from itertools import product

@@ -7,6 +7,7 @@ import pytest
 from nacl.bindings import crypto_scalarmult
 from nacl.signing import SigningKey
 
+from octacurve.rtl.signer.steps import DOMAIN_TEXT
 from octacurve.sim import reference
 from octacurve.spec import regmap
 from octacurve.spec.commands import Command
@@ -69,6 +70,64 @@ def test_contexts_and_prehashes(user, prehash):
         assert sign(user, 1, signed, context=context, prehash=prehash) == expected
 
 
+def test_a_hedge_is_laid_out_as_the_draft_says(user):
+    """With 61 bytes of context, the first block needs no zeros."""
+    prepare(user, 1, SEED)
+    for size, hedge in ((0, PEER), (0, NOTHING), (60, PEER), (61, PEER), (62, PEER), (255, PEER)):
+        context = MESSAGE[:size]
+        expected = reference.ED25519.sign(SEED, b"m", context, hedge=hedge)
+        assert sign(user, 1, b"m", context=context, hedge=hedge) == expected
+
+
+def test_no_hedge_makes_one_variant_pass_for_another(user):
+    prepare(user, 0, SEED)
+    signatures = [
+        sign(user, 0, message, context=context, hedge=hedge)
+        for hedge in (None, NOTHING, DOMAIN_TEXT)
+        for context in (b"", b"\0", bytes(94))
+        for message in (b"", reference.ED25519.domain(b"\0", False))
+    ]
+    assert len({signature[:32] for signature in signatures}) == len(signatures)
+
+
+def test_a_signature_and_a_public_key_are_confirmed_only_as_they_were_made(user):
+    def confirm(r, s, message=b"m"):
+        user.select(0)
+        return user.run(Command.SIGN_CONFIRM, r + public + message, signature_r=r, signature_s=s)
+
+    yes, no = (Outcome.OK, as_bytes(regmap.VERDICT_VALID)), (Outcome.BAD_SIGNATURE, NOTHING)
+    prepare(user, 0, SEED)
+    public = bytes(SigningKey(SEED).verify_key)
+    assert [user.run(Command.KEY_CONFIRM, signature_r=each) for each in (public, PEER)] == [yes, no]
+    signature = sign(user, 0, b"m")
+    r, s = signature[:32], signature[32:]
+    assert [confirm(r, s), confirm(r, s, b"n"), confirm(r, r), confirm(s, s)] == [yes, no, no, no]
+    assert user.run(Command.KEY_CONFIRM, signature_r=r) == no
+    assert user.field(regmap.KEY_STATUS, "signs") == 1
+
+
+def test_a_guarded_key_serves_only_protected_commands(user):
+    refused = (Outcome.NEEDS_PROTECTION, NOTHING)
+    for slot, load in enumerate((Command.LOAD_SIGNING_KEY, Command.LOAD_EXCHANGE_KEY)):
+        user.select(slot, guard=1)
+        assert user.run(load, key=SEED)[0] == Outcome.OK
+    user.select(1)
+    assert user.run(Command.KEY_EXCHANGE, point=PEER) == refused
+    assert user.run(Command.KEY_EXCHANGE_PUBLIC) == refused
+    shared = user.run(Command.PROTECTED_KEY_EXCHANGE, point=PEER, **RANDOMNESS)
+    assert shared == (Outcome.OK, crypto_scalarmult(SEED, PEER))
+
+    user.select(0)
+    assert user.run(Command.PROTECTED_KEY_PUBLIC, **RANDOMNESS)[0] == Outcome.OK
+    for command in (Command.KEY_PUBLIC, Command.KEY_CONFIRM, BEGIN, Command.SIGN_CONFIRM):
+        assert user.run(command, b"m") == refused
+    signature = sign(user, 0, b"m", Command.PROTECTED_SIGN_BEGIN)
+    assert signature == SigningKey(SEED).sign(b"m").signature
+    assert user.run(Command.ERASE_KEY)[0] == Outcome.OK
+    prepare(user, 0, SEED)
+    assert user.field(regmap.KEY_STATUS, "guarded") == 1 << 1
+
+
 def test_the_protected_commands_agree_and_need_randomness(user):
     prepare(user, 0, SEED)
     key = SigningKey(SEED)
@@ -93,6 +152,7 @@ def test_the_protected_commands_agree_and_need_randomness(user):
         {"context": b"ban", "message": b"kpay 1"},
         {"prehash": True},
         {"slot": 1},
+        {"hedge": NOTHING},
     ],
     ids=repr,
 )

@@ -4,7 +4,7 @@ module conduct (
     input clk, rst, core_clk, core_rst, ends, input [2:0] verdict,
     input port__write, port__partial_write, input [8:0] port__address,
 `ifdef STEP_BITS
-    input key__valid, key__signs, key__lock, input [1:0] key__slot, input [31:0] key__data,
+    input key__valid, key__signs, key__lock, key__guard, input [1:0] key__slot, input [31:0] key__data,
     input [4:0] whims,
 `endif
     input [31:0] port__write_data
@@ -16,7 +16,7 @@ module conduct (
       .core_clk, .core_rst,
 `endif
 `ifdef STEP_BITS
-      .key__valid, .key__signs, .key__lock, .key__slot, .key__data, .whims,
+      .key__valid, .key__signs, .key__lock, .key__guard, .key__slot, .key__data, .whims,
 `endif
       .clk, .rst, .ends, .verdict, .started, .finished, .taken,
       .port__write, .port__partial_write, .port__address, .port__write_data

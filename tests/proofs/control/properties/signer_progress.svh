@@ -1,9 +1,11 @@
 // The signer's part of `conduct`. Its data is cut loose, so a word of the queue or a comparison may
-// be anything. Only the store's parity is assumed right.
+// be anything. Only the store's parity, the seed's two hashes and the marks' two copies are
+// assumed right.
 (* hierconn *) wire [8:0] \dut.signer.conductor.scrub ;
 (* hierconn *) wire [3:0] \dut.worker.life.signer__refusal ;
 (* hierconn *) wire [2:0] \dut.worker.life.verdict ;
 (* hierconn *) wire \dut.worker.life.finished ;
+(* hierconn *) wire \dut.signer.misderived , \dut.signer.slots.damaged ;
 (* hierconn *) wire \dut.signer.corrupt , \dut.signer.is_open , \dut.signer.queue.ready ;
 (* hierconn *) wire \dut.signer.conductor.checking , \dut.signer.conductor.live ;
 (* hierconn *) wire [`STEP_BITS-1:0] \dut.signer.mover.step ;
@@ -18,7 +20,7 @@ wire begins_step = \dut.signer.conductor.checking , live = \dut.signer.conductor
 wire of_message = \dut.signer.mover.step [`MESSAGE_AT];
 wire awaits_software = live && of_message && \dut.signer.is_open && !\dut.signer.queue.ready ;
 
-always @* assume (!\dut.signer.corrupt );
+always @* assume (!\dut.signer.corrupt && !\dut.signer.misderived && !\dut.signer.slots.damaged );
 assign signer_refuses = |\dut.worker.life.signer__refusal ;
 assign signer_works = scrubbing || begins_step || takes || \dut.signer.hasher.works || awaits_software;
 
