@@ -34,6 +34,7 @@ def run_with_mishap(action, folder, step, mishap=signal.SIGKILL):
     status = 1
     try:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # as the command does
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)  # which nohup would have us ignore
         sys.addaudithook(watch)
         status = action() or 0
         if steps <= step and not status:
