@@ -99,7 +99,7 @@ def test_two_flips_do_get_another_s(probe):
 def test_a_flip_in_a_step_or_its_address_stops_the_command(probe):
     """A jump to a step that refuses the slot is reported as that refusal."""
     begin_second_pass(probe, FIRST_MESSAGE)
-    address, step, live = (probe.find(f"conductor.{n}") for n in ("address", "current", "live"))
+    address, step, live = (probe.find(f"conductor.{n}") for n in ("address", "step", "live"))
     endings = {
         ending_after(probe, partial(probe.flip, name, bit))
         for _ in cycles_between_steps(probe)

@@ -153,16 +153,15 @@ static bool draw_random(void *context, uint8_t *bytes, size_t size)
     return serve() && context == &returned;
 }
 
-#ifdef OCTA_LIBRARY_VERSION /* the release has no hedges */
-octa_status hedge(octa_hedge *made)
-{
-    return octa_hedge_init(made, draw_random, &returned);
-}
-#endif
-
 octa_status protect(octa_device *device)
 {
     return octa_protect(device, draw_random, &returned);
+}
+
+#ifdef OCTA_LIBRARY_VERSION /* the release has no hedges and no readers */
+octa_status hedge(octa_hedge *made)
+{
+    return octa_hedge_init(made, draw_random, &returned);
 }
 
 static bool read_message(void *context, size_t offset, uint8_t *bytes, size_t size)
@@ -180,6 +179,7 @@ void *reader_context(void)
 {
     return &returned;
 }
+#endif
 
 /* Bit i of `hooks` installs the i-th of read_word, write_word, lock, unlock, wait, try_lock. */
 const octa_config *configure(uintptr_t base, uint32_t hooks, uint32_t max_polls, bool interrupt)

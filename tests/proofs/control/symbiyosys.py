@@ -31,9 +31,9 @@ def failures(
     (folder / "dut.v").write_text(design)
     values = {name: each if isinstance(each, str) else int(each) for name, each in defines.items()}
     macros = " ".join(f"-D{name}={value}" for name, value in values.items())
-    lines = [
+    lines = [  # a table that became a ROM would hold anything in the induction step
         *("[options]", f"timeout {_SECONDS}", method, "[script]"),
-        *("read_verilog -formal dut.v", "proc", "setattr -unset init", prepare),
+        *("read_verilog -formal dut.v", "proc -norom", "setattr -unset init", prepare),
         f"read_verilog -formal -sv {macros} -I{PROPERTIES} {PROPERTIES / properties}.sv",
         *(f"hierarchy -check -top {properties}", "proc", "flatten"),
         "check -assert",  # a probe whose name is wrong has no driver
