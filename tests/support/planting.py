@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import NamedTuple
+from dataclasses import dataclass
 from unittest import mock
 
 from amaranth.hdl import Signal
@@ -15,7 +15,8 @@ from octacurve.rtl.component import Peripheral
 _SWITCH = re.compile(r"\bON\b")
 
 
-class Fault(NamedTuple):
+@dataclass(frozen=True)
+class Fault:
     """In the source of `function`, `right` becomes `wrong`.
 
     `ON` in `wrong` is a flip-flop of the top module, `plant_NAME`, that keeps its value. So one
@@ -26,6 +27,11 @@ class Fault(NamedTuple):
     right: str
     wrong: str
     name: str = ""
+
+    def __post_init__(self) -> None:
+        """Checked here, a long test's fault fails the quick run's collection."""
+        fits = inspect.getsource(self.function).count(self.right) == 1
+        assert fits, f"{self} no longer fits the source"
 
     def __str__(self) -> str:
         return self.name or self.function.__name__
@@ -58,7 +64,7 @@ def planted(*faults: Fault) -> Iterator[None]:
 def _faulty_code(function, faults):
     source = inspect.getsource(function)
     for fault in faults:
-        assert source.count(fault.right) == 1, f"{fault} no longer fits the source"
+        assert source.count(fault.right) == 1, f"{fault} overlaps another fault"
         source = source.replace(fault.right, _SWITCH.sub(f"switches[{fault.name!r}]", fault.wrong))
     source = source[re.search(r"(?m)^ *def ", source).start() :]
     # A method is compiled in a class, for the sake of super().

@@ -52,7 +52,7 @@ FAULTS = {
         "short factor",
     ),
     "comparison of any 256 bits": (
-        Fault(EdwardsCommands.verify, "require_below(k, self._curve.order)", "require_zero(k)"),
+        Fault(EdwardsCommands._verify, "require_below(k, self._curve.order)", "require_zero(k)"),
         Command.VERIFY,
         "comparison",
     ),

@@ -19,7 +19,7 @@ from octacurve.spec.regmap import ENGINE_OUTCOMES, WORD_BITS, Outcome
 
 WAIT_CYCLES = {"sync": 3, "core": 28}  # of the bus, by the engine's domain
 SIGNERS_WAIT = 11  # more
-_SIGNERS_DATA = "cutpoint *.queue/w:head *.store*/w:corrupt *.signer/w:met *.slots/w:damaged"
+_SIGNERS_DATA = "cutpoint *.queue/w:head *.store*/w:corrupt *.signer/w:met *.signer/w:damaged"
 _SIGNERS_STEPS = {
     "STEP_BITS": Step.size,
     "MESSAGE_AT": Step["sources"].offset + Sources["message"].offset,

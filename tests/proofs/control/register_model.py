@@ -27,6 +27,7 @@ OK, ZERO_RESULT, BAD_POINT, BAD_SIGNATURE, ABORTED, FAULT, NO_RANDOMNESS = range
 MISSING_OPERAND = 10
 BUSY, DONE, BUSY_WRITE, UNKNOWN_COMMAND, PARTIAL_WRITE = (1 << bit for bit in range(5))
 _WORD = 0xFFFF_FFFF
+_REFUSAL_CYCLES = 2
 
 
 class MismatchError(Exception):
@@ -147,7 +148,13 @@ class RegisterModel:
 
     def write(self, offset: int, word: int, strobes: int) -> None:
         if strobes == 0b1111:
+            refusals = self._being_refused() if offset == ABORT and word & 1 else ()
             self.states = {self._written(state, offset, word) for state in self.states}
+            self.states |= {
+                state._replace(job=state.job._replace(stop=stop))
+                for state in self.states
+                for stop in refusals
+            }
         elif strobes:
             self.states = {s._replace(flags=s.flags | PARTIAL_WRITE) for s in self.states}
 
@@ -162,6 +169,11 @@ class RegisterModel:
             allowed = " or ".join(sorted({hex(predict(state)) for state in self.states}))
             raise MismatchError(f"in cycle {self._now}, {what} gave {seen:#x}, not {allowed}")
         self.states = left
+
+    def _being_refused(self) -> set[int]:
+        """An abort that comes straight after a command may meet its refusal, which then stands."""
+        recent = self._ends(None).start - _REFUSAL_CYCLES
+        return {s.job.stop for s in self.states if s.job and s.job.ends.start >= recent}
 
     def _ends(self, code: int | None) -> range:
         cycles = self._duration(code)

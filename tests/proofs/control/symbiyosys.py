@@ -11,6 +11,8 @@ INDUCTION = "mode prove\ndepth 8\n[engines]\nsmtbmc z3"
 REFUTATION = "mode bmc\ndepth 300\naigsmt none\n[engines]\nabc bmc3"  # for deep faults
 COVER = "mode cover\ndepth 16\n[engines]\nsmtbmc z3"
 REACHABILITY = "mode prove\naigsmt none\n[engines]\nabc pdr"
+# Far quicker on a large design, but a refutation always gets the first assertion's label.
+JOINT_REACHABILITY = REACHABILITY.replace("pdr", "orpos; scleanup; dc2; scorr; dc2; pdr -l")
 _SECONDS = 900  # of the clock on the wall, for a busy machine
 
 

@@ -44,7 +44,8 @@ def test_the_hash_options_time_depends_on_no_key_operand_or_byte_of_a_message(bu
         for command in sorted(HASH_COMMANDS, key=lambda each: each is Command.ERASE_KEY):
             user.select(int("EXCHANGE" in command.name))
             messages = [5 * value] * ("SIGN_" in command.name or "HASH" in command.name)
-            assert user.run(command, *messages, key=value, **operands)[0] == Outcome.OK
+            outcome = Outcome.BAD_SIGNATURE if "CONFIRM" in command.name else Outcome.OK
+            assert user.run(command, *messages, key=value, **operands)[0] == outcome
             yield user.cycles
 
     found = set()

@@ -26,7 +26,7 @@ from builds import EVERY_BUILD, HASH_BUILDS, SAMPLE, builds
 from conduct import WAIT_CYCLES, check_conduct, widths
 from planting import Fault, planted
 from program_paths import TableError, decode, explore
-from symbiyosys import INDUCTION, REFUTATION, failures
+from symbiyosys import INDUCTION, JOINT_REACHABILITY, REFUTATION, failures
 
 from octacurve.rtl.commands.compiler import compile_commands
 from octacurve.rtl.control.lifecycle import Lifecycle
@@ -189,7 +189,7 @@ def test_a_broken_control_is_refuted(tmp_path, domain, plant, caught_by):
 
 @full
 def test_so_does_the_core_with_the_hash_option_and_it_raises_no_false_alarm(tmp_path):
-    assert check_conduct(tmp_path, HASH_BUILDS["compact-hash"], "sync") == set()
+    assert check_conduct(tmp_path, HASH_BUILDS["compact-hash"], "sync", JOINT_REACHABILITY) == set()
 
 
 @full

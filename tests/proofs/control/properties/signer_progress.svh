@@ -5,7 +5,7 @@
 (* hierconn *) wire [3:0] \dut.worker.life.signer__refusal ;
 (* hierconn *) wire [2:0] \dut.worker.life.verdict ;
 (* hierconn *) wire \dut.worker.life.finished ;
-(* hierconn *) wire \dut.signer.misderived , \dut.signer.slots.damaged ;
+(* hierconn *) wire \dut.signer.misderived , \dut.signer.damaged ;
 (* hierconn *) wire \dut.signer.corrupt , \dut.signer.is_open , \dut.signer.queue.ready ;
 (* hierconn *) wire \dut.signer.conductor.checking , \dut.signer.conductor.live ;
 (* hierconn *) wire [`STEP_BITS-1:0] \dut.signer.mover.step ;
@@ -20,7 +20,7 @@ wire begins_step = \dut.signer.conductor.checking , live = \dut.signer.conductor
 wire of_message = \dut.signer.mover.step [`MESSAGE_AT];
 wire awaits_software = live && of_message && \dut.signer.is_open && !\dut.signer.queue.ready ;
 
-always @* assume (!\dut.signer.corrupt && !\dut.signer.misderived && !\dut.signer.slots.damaged );
+always @* assume (!\dut.signer.corrupt && !\dut.signer.misderived && !\dut.signer.damaged );
 assign signer_refuses = |\dut.worker.life.signer__refusal ;
 assign signer_works = scrubbing || begins_step || takes || \dut.signer.hasher.works || awaits_software;
 
