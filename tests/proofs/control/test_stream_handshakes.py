@@ -5,6 +5,7 @@ answer as they like. The source and the sink may stall and be reset at any time.
 is the watchdog's work, which `test_strangers.py` and the bench try.
 """
 
+import re
 from unittest import mock
 
 import pytest
@@ -51,14 +52,15 @@ def test_the_rules_hold_for_ever(tmp_path):
             Fault(Outlet.elaborate, "If(answers.valid & answers.ready)", "If(answers.valid)"),
             "holds_its_word",
         ),
-        (Fault(Runner.elaborate, 'm.next = "wiping"', 'm.next = "running"'), "no_answer_unasked"),
+        (Fault(Runner.elaborate, 'm.next = "wiping"', 'm.next = "running"'), "unasked|once"),
         (Fault(Runner.elaborate, "m.Elif(load.ends)", "m.Elif(0)"), "none_is_dropped"),
         (Fault(Pool.elaborate, "eq(outlet.fetch.engine)", "eq(intake.load.engine)"), "tag"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_planted_fault_is_refuted(tmp_path, plant, caught_by):
-    assert caught_by in " ".join(check(tmp_path, plant))
+    """The search stops at the first rule that it finds broken."""
+    assert re.search(caught_by, " ".join(check(tmp_path, plant)))
 
 
 def test_the_inverter_is_lent_to_one_engine_at_a_time(tmp_path):
