@@ -1,13 +1,14 @@
-"""The t-test on the hash option's own work: hashing the prefix, and arithmetic mod L."""
+"""The t-test on the hash option's own work: hashing the prefix, hedged or not, and r + k·a."""
 
 import random
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from octacurve.rtl.commands.compiler import compile_commands
-from octacurve.rtl.signer.store import Place
+from octacurve.rtl.signer.store import PAGE_WORDS, STORE_WORDS, Place
 from octacurve.spec import regmap
 from octacurve.spec.build import Build
 from octacurve.spec.commands import Command
@@ -18,13 +19,16 @@ from .stretches import Role, Stretch
 from .ttest import CHANNELS, Array, Finding, welch
 
 _BITS = OPERAND_WORDS * WORD_BITS
+_HEDGED = regmap.KEY_OPTIONS.field("hedged").mask
 
 
 def assess_signer(build: Build, traces: int) -> list[dict[str, Any]]:
-    """The signer has no countermeasure, so each secret must show, but not in two like classes."""
-    rng, probe = random.Random(build.label), Probe(build)
+    """The signer is not masked, so each secret must show, but not in two like classes."""
+    rng = random.Random(build.label)
     findings = []
-    for prepare in (_hash_the_prefix, _multiply_by_the_scalar):
+    hedged = partial(_hash_the_prefix, hedged=True)
+    for prepare in (_hash_the_prefix, hedged, _multiply_by_the_scalar):
+        probe = Probe(build)
         name, cycles, replace_secret = prepare(probe, build, rng)
         probe.save()
         fixed = rng.getrandbits(_BITS)
@@ -39,7 +43,6 @@ def assess_signer(build: Build, traces: int) -> list[dict[str, Any]]:
             t = welch([(recorded.reshape(traces, -1), classes)])
             finding = Finding(Stretch(cycles, None, title, Role.SETUP), traces, t)
             findings.append(finding.figures({"all": not is_control}))
-        probe.finish()
     return findings
 
 
@@ -47,14 +50,16 @@ def assess_signer(build: Build, traces: int) -> list[dict[str, Any]]:
 Scene = tuple[str, int, Callable[[int], None]]
 
 
-def _hash_the_prefix(probe: Probe, _: Build, rng: random.Random) -> Scene:
+def _hash_the_prefix(probe: Probe, _: Build, rng: random.Random, *, hedged: bool = False) -> Scene:
+    """Each trace has a hedge of its own."""
     probe.write_word(regmap.KEY_OPTIONS.offset, 0)
     probe.start(Command.LOAD_SIGNING_KEY, {regmap.KEY: rng.getrandbits(_BITS)})
     probe.finish()
     probe.start(Command.KEY_PUBLIC, {})
     probe.finish()
     randomness = dict.fromkeys((regmap.RANDOM_SCALE, regmap.RANDOM_BLIND), rng.getrandbits(_BITS))
-    probe.start(Command.PROTECTED_SIGN_BEGIN, randomness)
+    probe.write_word(regmap.KEY_OPTIONS.offset, hedged * _HEDGED)
+    probe.start(Command.PROTECTED_SIGN_BEGIN, randomness | {regmap.KEY: 0})
     probe.write_word(regmap.MESSAGE_END.offset, 0)
     probe.save()
     cycles = 0
@@ -64,12 +69,21 @@ def _hash_the_prefix(probe: Probe, _: Build, rng: random.Random) -> Scene:
     probe.restore()
     store = probe.find("store.words")
 
-    def replace_prefix(prefix: int) -> None:
+    def replace(place: Place, value: int) -> None:
         for index in range(OPERAND_WORDS):
-            word = (prefix >> index * WORD_BITS) % (1 << WORD_BITS)
-            probe.poke(store, word.bit_count() % 2 << WORD_BITS | word, Place.PREFIX + index)
+            word = (value >> index * WORD_BITS) % (1 << WORD_BITS)
+            probe.poke(store, word.bit_count() % 2 << WORD_BITS | word, _address(place) + index)
 
-    return "Hashing the prefix", cycles, replace_prefix
+    def replace_prefix(prefix: int) -> None:
+        replace(Place.PREFIX, prefix)
+        replace(Place.NEW_KEY, rng.getrandbits(_BITS))
+
+    return "Hashing the prefix" + ", hedged" * hedged, cycles, replace_prefix
+
+
+def _address(place: Place) -> int:
+    """For slot 0. The shared page follows the slots' pages."""
+    return place if place < PAGE_WORDS else STORE_WORDS // 2 + place % PAGE_WORDS
 
 
 def _multiply_by_the_scalar(probe: Probe, build: Build, rng: random.Random) -> Scene:
