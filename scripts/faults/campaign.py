@@ -34,6 +34,11 @@ class Aim(Enum):
     EVERY_CALL = "every call"
     SIGNING = "signing"
     NONCE = "signing, aimed at the nonce and the challenge"
+    ROMS = "every call, aimed at the ROMs"
+
+    @property
+    def only_signs(self) -> bool:
+        return self in (Aim.SIGNING, Aim.NONCE)
 
 
 class Campaign(NamedTuple):
@@ -58,7 +63,7 @@ def mix(build: Build, aim: Aim, rng: Random) -> dict[str, tuple[Callable[[], Cal
     if build.with_hash:
         signing["Sign with the CPU's key"] = edwards.sign_held, 3
         signing |= {"Store": (edwards.store_key, 2), "Open": (edwards.open_key, 1)}
-    if aim is not Aim.EVERY_CALL:
+    if aim.only_signs:
         return dict(signing)
     if build.with_hash:
         return {
@@ -81,7 +86,12 @@ def mix(build: Build, aim: Aim, rng: Random) -> dict[str, tuple[Callable[[], Cal
 
 
 def stratum(signal: Signal) -> str:
-    """Outside a few blocks, the words of data are wide and whatever steers them is narrow."""
+    """Outside a few blocks, the words of data are wide and whatever steers them is narrow.
+
+    Each ROM is a stratum of its own.
+    """
+    if signal.kind is Kind.ROM:
+        return signal.name
     if signal.kind is Kind.RAM:
         return RAM
     steers = signal.width <= _WIDEST_CONTROL or any(block in signal.name for block in _STEERING)
@@ -89,19 +99,21 @@ def stratum(signal: Signal) -> str:
 
 
 def strata(signals: list[Signal], within: str = "") -> dict[str, list[tuple[int, int]]]:
-    """Every bit of state whose name has `within`: its signal's index, and its place."""
-    bits: dict[str, list[tuple[int, int]]] = {name: [] for name in _TURNS}
+    """Every stored bit whose name has `within`: its signal's index, and its place."""
+    bits: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for index, signal in enumerate(signals):
         if signal.kind is not Kind.WIRE and re.search(within, signal.name):
             bits[stratum(signal)] += ((index, bit) for bit in range(signal.bits))
     return bits
 
 
-def draw_flips(signals: list[Signal], rng: Random, *, is_aimed: bool = False) -> Iterator[Flip]:
+def draw_flips(signals: list[Signal], rng: Random, aim: Aim = Aim.EVERY_CALL) -> Iterator[Flip]:
     """The strata take turns. No bit of one comes up again until all the others have.
 
-    Half of the aimed flips crowd at the ends of the call, where the operands and results move.
+    Half of those at the nonce crowd at the ends of the call, where the operands and results move.
     """
+    is_aimed = aim is Aim.NONCE
+    roms = [each.name for each in signals if each.kind is Kind.ROM]
 
     def moment() -> float:
         if not is_aimed or rng.getrandbits(1):
@@ -116,22 +128,22 @@ def draw_flips(signals: list[Signal], rng: Random, *, is_aimed: bool = False) ->
     within = _ON_THE_WAY if is_aimed else ""
     decks = {name: deal(bits) for name, bits in strata(signals, within).items()}
     while True:
-        for name in _TURNS:
+        for name in roms if aim is Aim.ROMS else _TURNS:
             yield Flip(moment(), *next(decks[name]))
 
 
 def conduct(campaign: Campaign) -> dict[str, Any]:
     """The cache keeps each piece, so a campaign that is stopped goes on from there."""
     build, protect, total, aim = campaign
-    signals, must_hold = build_model(build).signals, protect or aim is not Aim.EVERY_CALL
+    signals, must_hold = build_model(build).signals, protect or aim.only_signs
     by_call: dict[str, Counter[str]] = defaultdict(Counter)
-    by_stratum: dict[str, Counter[str]] = {name: Counter() for name in _TURNS}
+    by_stratum: dict[str, Counter[str]] = defaultdict(Counter)
     rng = Random()
     calls = mix(build, aim, rng)
     for name, (make_call, share) in calls.items():
         count = total * share // sum(share for _, share in calls.values())
         rng.seed(f"{build.label} {protect} {aim.name} {name}")  # so more flips only add pieces
-        source = draw_flips(signals, rng, is_aimed=aim is Aim.NONCE)
+        source = draw_flips(signals, rng, aim)
         for made in range(0, count, _FLIPS_PER_INPUT):
             flips = sorted(next(source) for _ in range(min(_FLIPS_PER_INPUT, count - made)))
             aftermaths = inject(build, make_call(), flips, protect=protect, keeps=True)

@@ -2,9 +2,9 @@
 //
 //   injector CALL CURVE PROTECTED MAX_POLLS STOP_EARLY FOCUS INPUT...      the inputs are in hex
 //
-// Each line of standard input is a flip: `FRACTION SIGNAL BIT`, in rising order of FRACTION, which
-// says how far through the call it comes. The first line of output is `STATUS OUTPUT CYCLES` for
-// the call without a fault. Each flip then gets `STATUS OUTPUT NEXT_CALL_IS_RIGHT`, or `hang`.
+// Each line of standard input is a flip: `FRACTION SIGNAL BIT IN_ROM`, in rising order of FRACTION,
+// which says how far through the call it comes. The first line of output is `STATUS OUTPUT CYCLES`
+// for the call without a fault. Each flip then gets `STATUS OUTPUT NEXT_CALL_IS_RIGHT`, or `hang`.
 //
 // FOCUS is a signal, or -1. A cycle in which it is set counts kFocusWeight times in FRACTION.
 
@@ -45,7 +45,7 @@ struct Answer {
 
 struct Flip {
     uint64_t cycle;
-    uint32_t signal, bit;
+    uint32_t signal, bit, in_rom;
 };
 
 [[noreturn]] void fail(const char *reason) {
@@ -198,7 +198,7 @@ std::vector<uint64_t> moments;       // its cycles, each as often as it counts
 int focus;
 std::vector<Flip> flips;
 size_t flips_made;
-bool is_recording, is_faulty, may_stop_early;
+bool is_recording, is_faulty, has_bad_rom, may_stop_early;
 
 // What the library has read decides its state, so this covers the host as well as the core.
 uint64_t digest() { return probe_mix(probe_mix(probe_digest(), seen), cycle); }
@@ -222,6 +222,8 @@ void after_edge() {
         int ending = 0;
         if (child == 0) {
             is_faulty = true;
+            has_bad_rom = flip.in_rom;
+            may_stop_early &= !has_bad_rom;  // which the digest leaves out
             probe_flip(flip.signal, flip.bit);
         } else if (child < 0 || waitpid(child, &ending, 0) < 0 || !WIFEXITED(ending)) {
             fail("a faulty run crashed");
@@ -279,13 +281,16 @@ auto legacy() {
     return std::pair(probe_digest(), bytes);
 }
 
-// Every slot but the call's own is empty, and the sealed one is still locked.
+// Every slot but the call's own is empty, and the sealed one is still locked. A core whose ROM has
+// no working wipe left never answers again.
 bool other_slots_are_right() {
     for (unsigned slot = 0; slot < octa_key_slots(&device); slot++) {
         octa_slot_state state;
+        if (octa_inspect_slot(&device, &state, slot) != OCTA_OK) {
+            return has_bad_rom;
+        }
         if (slot != kSlot &&
-            (octa_inspect_slot(&device, &state, slot) != OCTA_OK ||
-             state.content != OCTA_SLOT_EMPTY || (slot == kSealedSlot && !state.locked))) {
+            (state.content != OCTA_SLOT_EMPTY || (slot == kSealedSlot && !state.locked))) {
             return false;
         }
     }
@@ -294,9 +299,13 @@ bool other_slots_are_right() {
 
 // A fault empties the slots, so there the next call may fail until its key is stored again. If the
 // fault was a lock that came by itself, which it reports, the slot takes no key until a reset.
+// A flip in a ROM lasts, so every later call may fail.
 bool next_call_is_right() {
     probe_run(kWipeCycles);  // a late flip can start a wipe that outlasts its call
     const Answer next = call();
+    if (has_bad_rom && next.status != OCTA_OK) {
+        return other_slots_are_right();
+    }
     if (next == right_answer || next.status == OCTA_OK || !octa_key_slots(&device)) {
         return next == right_answer && other_slots_are_right();
     }
@@ -336,7 +345,8 @@ int main(int argc, char **argv) {
     print(right_answer, cycle);
 
     double fraction;
-    for (Flip flip; std::scanf("%lf %u %u", &fraction, &flip.signal, &flip.bit) == 3;) {
+    Flip flip;
+    while (std::scanf("%lf %u %u %u", &fraction, &flip.signal, &flip.bit, &flip.in_rom) == 4) {
         flip.cycle = moments.at(static_cast<size_t>(fraction * moments.size()));
         flips.push_back(flip);
     }

@@ -16,6 +16,7 @@ from octacurve.tools.cache import KeyPart, cached
 from octacurve.tools.toolchain import run_tool
 
 from ..probe.model import HEADER, HOLDING, build_model
+from ..probe.netlist import Kind
 from .calls import Call
 from .outcomes import Effect
 
@@ -59,13 +60,16 @@ def inject(
     With the hash option the key is in a slot, and the cycles in which a script works count more.
     If it `keeps` the answers, the cache has them for the next time.
     """
-    names = [signal.name for signal in build_model(build).signals]
-    focus = names.index(HOLDING) if build.with_hash else -1
+    signals = build_model(build).signals
+    focus = [signal.name for signal in signals].index(HOLDING) if build.with_hash else -1
     longest = max(map(compile_commands(build).cycles, build.commands))
     options = build.curve.code, int(protect), longest // _CYCLES_PER_POLL, int(stop_early), focus
     command = [str(build_injector(build)), call.function, *map(str, options)]
     command += map(bytes.hex, call.inputs)
-    text = "".join(f"{fraction} {signal} {bit}\n" for fraction, signal, bit in flips)
+    text = "".join(
+        f"{fraction} {signal} {bit} {signals[signal].kind is Kind.ROM:d}\n"
+        for fraction, signal, bit in flips
+    )
 
     def run() -> str:
         done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)

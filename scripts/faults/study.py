@@ -1,8 +1,11 @@
 """The C library, compiled for the host, drives the Verilog. In each call one bit flips once.
 
 Nine bits in ten are RAM, so the flips are stratified. No wrong result in n flips bounds the rate
-at 3 / n, with 95 % confidence. Not assessed: two faults in a call, a fault that lasts, glitches,
-flips in the ROMs or the FPGA's configuration, and faults in the CPU.
+at 3 / n, with 95 % confidence. Not assessed: two faults in a call, glitches, flips in the FPGA's
+configuration, and faults in the CPU.
+
+A flip in a ROM lasts, and the next call meets it in both passes. That call may fail, but may not
+give a wrong result. The constants have no check, and a sample seldom hits the few that matter.
 
 With slots, the next call counts as right only if no other slot was filled or unlocked.
 """
@@ -35,6 +38,7 @@ _FLIPS_WHILE_SIGNING = {
     Build.named("turbo"): 1_000,
     Build.named("fast", "448"): 200,
 }
+_FLIPS_IN_ROMS = {Build.named("fast"): 1_900, Build.named("fast", with_hash=True): 1_500}
 _LEAST_FLIPS = {True: 20, False: 95}  # without protection, some result must come out wrong
 _FORBIDDEN = (
     Effect.WRONG_RESULT.value,
@@ -59,6 +63,9 @@ def _jobs(effort: float) -> dict[str, Job]:
         for build, most in _FLIPS_WHILE_SIGNING.items()
         for aim in (Aim.SIGNING, Aim.NONCE)
     }
+    for build, most in _FLIPS_IN_ROMS.items():
+        flips = scaled(most, effort, _LEAST_FLIPS[True])
+        campaigns[f"{build.label}, protected, ROMs"] = Campaign(build, True, flips, Aim.ROMS)
     return {
         name: Job(partial(conduct, each), [verilog(each.build), c_library])
         for name, each in campaigns.items()

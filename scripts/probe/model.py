@@ -1,4 +1,4 @@
-"""The generated Verilog under Verilator, with each flip-flop and RAM word in reach."""
+"""The generated Verilog under Verilator, with each flip-flop and memory word in reach."""
 
 import ctypes
 import json
@@ -16,7 +16,7 @@ from octacurve.tools.cache import cached
 from octacurve.tools.toolchain import run_tool
 from octacurve.tools.verilator import verilate
 
-from .netlist import Kind, Signal, signals
+from .netlist import Signal, signals
 
 HEADER = Path(__file__).with_name("probe.h")
 SEQUENCER = "core.worker.engine.sequencer"
@@ -80,7 +80,7 @@ def _rule(signal: Signal) -> str:
 def _row(signal: Signal) -> str:
     name = signal.path[-1]
     names = f"TOP.{_module(signal)}", name if name.isidentifier() else f"\\{name} "
-    numbers = signal.kind is not Kind.WIRE, signal.width, signal.words, signal.address_bits
+    numbers = signal.kind.is_state, signal.width, signal.words, signal.address_bits
     return f"{{{', '.join(map(json.dumps, [*names, *numbers]))}}},"
 
 

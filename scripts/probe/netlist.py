@@ -1,4 +1,4 @@
-"""Asks Yosys for every flip-flop, writable RAM and RAM address line of the generated Verilog."""
+"""Asks Yosys for every flip-flop, RAM, ROM and address line of the generated Verilog."""
 
 import json
 from collections.abc import Iterator
@@ -23,7 +23,12 @@ _SCRIPT = f"""
 class Kind(Enum):
     FLIP_FLOPS = "flip-flops"
     RAM = "RAM"
+    ROM = "ROM"
     WIRE = "wire"
+
+    @property
+    def is_state(self) -> bool:
+        return self in (Kind.FLIP_FLOPS, Kind.RAM)
 
 
 class Signal(NamedTuple):
@@ -53,7 +58,7 @@ def signals(verilog: Path) -> list[Signal]:
     folder = cached("netlist", key, elaborate, "Listing the flip-flops with Yosys")
     top = json.loads((folder / "netlist.json").read_text())["modules"][TOP]
     memories = {name: cell for name, cell in top["cells"].items() if cell["type"] == "$mem_v2"}
-    found = [*_registers_and_lines(top, list(memories.values())), *_rams(memories)]
+    found = [*_registers_and_lines(top, list(memories.values())), *_memories(memories)]
     return sorted(found, key=lambda signal: signal.path)
 
 
@@ -61,11 +66,10 @@ def _path(name: str, item: Any) -> tuple[str, ...]:
     return tuple(item["attributes"].get("hdlname", name).split())
 
 
-def _rams(memories: dict[str, Any]) -> Iterator[Signal]:
+def _memories(memories: dict[str, Any]) -> Iterator[Signal]:
     for name, cell in memories.items():
         width, words, ports = (int(cell["parameters"][n], 2) for n in ("WIDTH", "SIZE", "WR_PORTS"))
-        if ports:
-            yield Signal(_path(name, cell), Kind.RAM, width, words)
+        yield Signal(_path(name, cell), Kind.RAM if ports else Kind.ROM, width, words)
 
 
 def _registers_and_lines(top: Any, memories: list[Any]) -> Iterator[Signal]:

@@ -1,4 +1,4 @@
-// One simulated core, with a Wishbone master and a way into each of its flip-flops and RAM words.
+// One simulated core, with a Wishbone master and a way into each of its flip-flops and memories.
 // A `signal` is a position in the list of netlist.py.
 #pragma once
 
@@ -21,7 +21,7 @@ void probe_after_each_edge(void (*hook)());
 uint64_t probe_peek(uint32_t signal, uint32_t word);
 void probe_poke(uint32_t signal, uint32_t word, uint64_t value);
 
-// A RAM's bits are numbered through its words.
+// A memory's bits are numbered through its words.
 void probe_flip(uint32_t signal, uint32_t bit);
 
 // These three cover every flip-flop and RAM word, and nothing else.

@@ -9,12 +9,13 @@ from builds import builds
 from octacurve.rtl.commands.compiler import compile_commands
 from octacurve.rtl.microcode.isa import Opcode
 from octacurve.sim.reference import EDWARDS
+from octacurve.spec.build import Build
 from octacurve.spec.commands import Command
 from octacurve.spec.regmap import OPERANDS, SCALAR, SIGNATURE_S, WORD_BITS
 from scripts.faults.calls import EdwardsCalls
-from scripts.faults.injector import Flip, inject
+from scripts.faults.injector import Aftermath, Flip, inject
 from scripts.faults.outcomes import Effect
-from scripts.probe.model import MAILBOX, build_model
+from scripts.probe.model import MAILBOX, SEQUENCER, build_model
 
 each_build = pytest.mark.parametrize("build", builds(["fast", "fast-448"]))
 EARLY = [2 ** (step / 3) for step in range(-48, -14)]
@@ -42,6 +43,14 @@ def first_bit_of_the_combs_scalar(build):
     tested = [step.a for step, _ in run if step.opcode is Opcode.TEST and step.counted][-1]
     words = 1 << (build.plan.element.words - 1).bit_length()
     return microcode.addresses[tested.storage] * words * WORD_BITS
+
+
+def test_a_flip_in_the_program_is_detected_and_spoils_no_later_result():
+    build = Build.named("fast")
+    microcode = compile_commands(build)
+    rom = [signal.name for signal in build_model(build).signals].index(f"{SEQUENCER}.rom")
+    flip = Flip(0, rom, microcode.entries[Command.BASE_MULTIPLY] * microcode.layout.size + 9)
+    assert inject(build, calls(build).sign(), [flip], protect=False) == [Aftermath(Effect.DETECTED)]
 
 
 @each_build

@@ -9,7 +9,6 @@ from octacurve.sim import reference as ref
 from octacurve.spec.commands import Command
 from octacurve.spec.regmap import POINT, RANDOM_BLIND, RANDOM_SCALE, SCALAR, Outcome
 from scripts.probe.model import SEQUENCER, Probe
-from scripts.probe.netlist import Kind
 
 KEY = 3**160
 OPERANDS = {SCALAR: KEY, POINT: 9, RANDOM_SCALE: 5**100, RANDOM_BLIND: 7**90}
@@ -67,7 +66,7 @@ def disturb(probe, case):
 
 def data(probe):
     """Every RAM word, and every register that is wide enough to be a word of data."""
-    wide = (s for s in probe.signals if s.kind is not Kind.WIRE and 16 <= s.width <= 64)
+    wide = (s for s in probe.signals if s.kind.is_state and 16 <= s.width <= 64)
     datapath = (s for s in wide if not s.name.startswith((SEQUENCER, "bus")))
     return {(s.name, word): probe.peek(s.name, word) for s in datapath for word in range(s.words)}
 

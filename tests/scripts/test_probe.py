@@ -17,7 +17,6 @@ from scripts.faults.outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect
 from scripts.faults.study import STUDY as FAULTS
 from scripts.leakage.stretches import public_cycles
 from scripts.probe.model import Probe, build_model
-from scripts.probe.netlist import Kind
 
 COMPACT, FAST = PLAIN_BUILDS["compact"], PLAIN_BUILDS["fast"]
 
@@ -43,7 +42,7 @@ def test_every_signal_can_be_flipped_and_shows_in_the_digest():
     probe = Probe(COMPACT)
     before = probe.digest()
     for signal in probe.signals:
-        if signal.kind is not Kind.WIRE:
+        if signal.kind.is_state:
             probe.flip(signal.name, signal.bits - 1)
             assert probe.digest() != before, signal.name
             probe.flip(signal.name, signal.bits - 1)
@@ -54,9 +53,10 @@ def test_the_activity_is_the_count_of_bits_that_change():
     probe = Probe(COMPACT)
     probe.start(Command.EXCHANGE, {SCALAR: 3**160, POINT: 5**100})
     probe.run(3000)
+    changing = [each for each in probe.signals if each.kind.is_state or each.address_bits]
 
     def read():
-        return [(s, probe.peek(s.name, word)) for s in probe.signals for word in range(s.words)]
+        return [(s, probe.peek(s.name, word)) for s in changing for word in range(s.words)]
 
     everything, addresses = c_int16(), c_int16()
     for _ in range(40):
@@ -64,7 +64,7 @@ def test_the_activity_is_the_count_of_bits_that_change():
         probe.record(1, addressof(everything), addressof(addresses))
         changes = [(s, old ^ new) for (s, old), (_, new) in zip(before, read(), strict=True)]
         lines = sum((change & s.address_bits).bit_count() for s, change in changes)
-        stored = sum(change.bit_count() for s, change in changes if s.kind is not Kind.WIRE)
+        stored = sum(change.bit_count() for s, change in changes if s.kind.is_state)
         assert (everything.value, addresses.value) == (stored + lines, lines)
 
 
