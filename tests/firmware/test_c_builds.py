@@ -113,7 +113,7 @@ def test_a_macro_leaves_out_the_hash_option(hash_core):
     device = Device(library, hash_core)
     signature = device.output("ed25519_sign", 64, device.key("ed25519", bytes(32)), NULL, 0, NULL)
     assert signature == ref.ed25519_sign(bytes(32), b"")
-    assert hash_core.take_commands() == "BASE_MULTIPLY BASE_MULTIPLY"
+    assert hash_core.take_commands() == "BASE_MULTIPLY CONFIRM BASE_MULTIPLY CONFIRM"
     assert device.call("lock_slot", 0) == Status.UNSUPPORTED
 
 
