@@ -26,7 +26,7 @@ def soc_with_fuses():
         port.data.eq(Array(struct.unpack("<8I", SEED))[sent]),
         port.slot.eq(2),
         port.signs.eq(1),
-        port.lock.eq(1),
+        port.lock.eq(port.valid),
     ]
     soc.sync += If(port.valid & port.ready, sent.eq(sent + 1))
     return soc
