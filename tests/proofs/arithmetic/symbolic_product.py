@@ -193,8 +193,7 @@ class SymbolicProduct:
         if cell.kind == "$dff":
             return self._bits(pins["D"], time - 1, case) if time else unknown
         if cell.kind == "$add":
-            a, b = (self._number(pins[name], time, Case()) for name in "AB")
-            return sum_bits(a, b, len(cell.output))
+            return self._sum(pins["A"], pins["B"], time, len(cell.output))
         if cell.kind == "$mux":
             select = self._decided(pins["S"], time, case)
             return unknown if select is None else self._bits(pins["AB"[select]], time, case)
@@ -203,6 +202,13 @@ class SymbolicProduct:
             written = None if address is None else self._last_write(cell, address, time)
             return unknown if written is None else self._bits(pins["WR_DATA"], written, case)
         return [self._gate(GATES[cell.kind], self._bits(cell.inputs_of(0), time, case), case)]
+
+    def _sum(self, a, b, time, width):
+        """1 + c carries just as c + c does, and then the sum is even, which the algebra can see."""
+        is_one = a[0] == "1"
+        operands = [b[0], *a[1:]] if is_one else a, b
+        bits = sum_bits(*(self._number(each, time, Case()) for each in operands), width)
+        return [None, *bits[1:]] if is_one else bits
 
     def _decided(self, nets, time, case):
         bits = [_decide(bit, case) for bit in self._bits(nets, time, case)]
