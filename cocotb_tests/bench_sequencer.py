@@ -19,6 +19,7 @@ async def follows_the_listing_cycle_for_cycle(dut, command):
     """Verification has every kind of jump."""
     ports = await blocks.start(dut, "sequencer")
     ports.entry.value = MICROCODE.entries[command]
+    ports.entry_is_odd.value = command.bit_count() % 2
     await blocks.reset(dut, 1)
     due, is_next = None, False
     walk = MICROCODE.listing.walk(MICROCODE.entries[command], lambda: ports.digit_is_zero.value)

@@ -98,8 +98,9 @@ class Octacurve(Peripheral):
     unrelated, but must be at least a quarter as fast. It needs that clock only while
     `core_clk_request` is high. `digits` overrides the profile.
     `with_hash` adds SHA-512, the key slots and their side port's `key_` members, which are in
-    `sync` too. `commands` may be "exchange" or "verify", which leave the others out. The
-    bus "axi4-stream" has packets in place of registers and `irq`, and may have several `engines`.
+    `sync` too. If they are `masked`, their keys are stored and hashed as shares. `commands` may be
+    "exchange" or "verify", which leave the others out. The bus "axi4-stream" has packets in place
+    of registers and `irq`, and may have several `engines`.
 
     `family` maps the memories: "generic" leaves them to the synthesiser; "ecp5", "ice40" and
     "gowin" instantiate those chips' block RAMs; and "asic" makes logic of the ROMs.
@@ -117,6 +118,7 @@ class Octacurve(Peripheral):
         family: str = "generic",
         commands: str = "all",
         engines: int = 1,
+        masked: bool = False,
     ) -> None:
         options: dict[str, Any] = {
             "digits": digits,
@@ -125,6 +127,7 @@ class Octacurve(Peripheral):
             "family": family,
             "commands": commands,
             "engines": engines,
+            "masked": masked,
         }
         build = Build.named(profile, curve, core_clock=core_domain != "sync", **options)
         super().__init__(build, core_domain)

@@ -50,7 +50,7 @@ class Core(wiring.Component):
                 self.late.word.eq(worker.result),
             ]
         if self._build.with_hash:
-            m.submodules.signer = signer = Signer()
+            m.submodules.signer = signer = Signer(self._build)
             wiring.connect(m, worker.signer, signer.life)
             wiring.connect(m, worker.signer_data, signer.worker)
             wiring.connect(m, wiring.flipped(self.key), signer.key)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from octacurve.spec.build import Build
+from octacurve.spec.curves import CURVE25519
 from octacurve.spec.divsteps import steps_to_invert
 from octacurve.spec.field import ElementFormat
 from octacurve.spec.multiplier_plan import X_DELAY, Plan
@@ -38,7 +39,7 @@ def inverse_latency(element: ElementFormat) -> int:
 class Machine:
     """Times count cycles from the one in which an instruction is issued.
 
-    `rom_words` is the program's budget: 1,024 words of 36 bits fill two of an ECP5's RAMs. A
+    `rom_words` is the program's budget: each 1,024 words of 36 bits fill two of an ECP5's RAMs. A
     machine that `forwards` hands a unit's result to an operand that is due in that very cycle. One
     that `shares_divsteps` waits for its turn at that unit, and for `drain_cycles` at the least.
     """
@@ -60,7 +61,7 @@ class Machine:
     def of(cls, build: Build, **sizes: Any) -> "Machine":
         if build.has_only_ladder:
             sizes = {"registers": 2 * PLANE} | sizes
-        elif build.has_shortcuts:  # a load or a store takes an instruction for each 32 bits
+        elif build.with_hash or build.profile.is_wide or build.curve != CURVE25519:
             sizes = {"rom_words": 2048} | sizes
         quick = build.has_shortcuts
         inverts = build.subset is not Subset.VERIFY

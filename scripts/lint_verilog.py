@@ -33,6 +33,7 @@ def main() -> None:
         builds += [plain.but(with_hash=True), plain.but(family="ecp5")]
     small = PLAIN_BUILDS["compact"]
     builds += [small.but(bus=bus) for bus in BUSES[1:]]
+    builds += [small.but(with_hash=True, masked=True)]
     builds += [small.but(family=family, with_hash=True) for family in FAMILIES[2:]]
     builds += [PLAIN_BUILDS["fast"].but(subset=subset) for subset in Subset if subset]
     streams = (PLAIN_BUILDS["fast"].but(with_hash=True), PLAIN_BUILDS["tiny"].but(family="ice40"))

@@ -36,6 +36,7 @@ def add_octacurve(
     commands: str = "all",
     bus: str = "csr",
     engines: int = 1,
+    masked: bool = False,
 ) -> None:
     """Add a core to `soc`, with its CSRs and, if the CPU takes any, its interrupt.
 
@@ -44,7 +45,8 @@ def add_octacurve(
     security levels.
 
     `with_hash` adds SHA-512 and key slots to the 25519 core. Their side port is the record
-    `soc.<name>.key_port`, in the `sys` domain. Inputs that nothing drives stay low.
+    `soc.<name>.key_port`, in the `sys` domain. Inputs that nothing drives stay low. If the slots
+    are `masked`, their keys are stored and hashed as shares.
 
     The registers stay in the `sys` domain. The arithmetic runs in `clock_domain`, which may be
     unrelated to `sys`, but must be at least a quarter as fast. Vivado and Quartus get the
@@ -66,7 +68,7 @@ def add_octacurve(
         raise ValueError(f"The SoC already has something called {name!r}: pass another name.")
     build = Build.named(
         profile, curve, digits=digits, with_hash=with_hash, family=family, commands=commands
-    ).but(bus=LITEX_BUS if bus == "csr" else bus, engines=engines)
+    ).but(bus=LITEX_BUS if bus == "csr" else bus, engines=engines, masked=masked)
     if build.is_stream:
         soc.add_module(name, StreamCore(soc, name, build, clock_domain))
     else:

@@ -10,15 +10,15 @@ from .c_text import define
 
 def command_macros() -> Iterator[str]:
     assert list(Command) == list(range(1, len(Command) + 1)), "they are looked up by code"
-    assert max(Command) < 32, "a set is one word"
+    assert [c for c in Command if c >= 32] == [Command.PROTECTED_SIGN_END], "a set is one word"
 
     def mask(commands: Iterable[Command]) -> str:
-        return f"{sum(1 << command for command in commands):#010x}UL"
+        return f"{sum(1 << command for command in commands) % 2**32:#010x}UL"
 
     def set_of(name: str, commands: Iterable[Command]) -> str:
         return define(f"commands_{name}", mask(commands))
 
-    yield "\n/* Sets of commands, with a bit for each code */"
+    yield "\n/* Sets of commands, with a bit for each code that a job can begin with */"
     yield set_of("using_slot", (c for c in Command if c.uses_slot))
     for operand in OPERANDS:
         yield set_of(f"taking_{operand.name}", (c for c in Command if operand in c.operands))

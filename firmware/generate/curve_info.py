@@ -47,6 +47,7 @@ def _members(curve: Curve, size: int) -> str:
         "size": size,
         "random_size": curve.operand_bytes,
         "gap_at": gap_at,
+        "cofactor": curve.cofactor,
         "gap": gap,
     }
     return ", ".join(f".{name} = {value}U" for name, value in members.items())

@@ -151,6 +151,7 @@ typedef struct octa_device {
     struct octa_protection {
         const struct octa_backend *inner;
         octa_randomised *randomised;
+        const struct octa_protection_on_core *on_core;
         octa_random_source source;
         void *context;
         void (*lock)(void *context);
@@ -182,7 +183,7 @@ octa_status octa_init_with_fallback(octa_device *device, const octa_config *conf
 
 /* Switches on every countermeasure against side channels and faults, until the device is set up
  * again. Secret scalars are randomised with bytes from `source`, a signature is verified before it
- * is released, and everything else is computed twice. That second pass runs inside octa_finish.
+ * is released, and everything else is checked or computed twice. That runs inside octa_finish.
  *
  * Call it after an octa_init_ call, before the device is shared and while it has no job. If it
  * fails, every call on the device returns the same error. Only this links protection in. */
@@ -606,7 +607,7 @@ octa_status octa_mote(octa_device *device, uint8_t *shared, const octa_mote_key 
  * octa_finish or octa_cancel, and don't move it meanwhile. Until then, other calls that need the
  * core wait for the lock or return OCTA_BUSY. Starting a job that is on the core already fails
  * both starts. A software device does the work in `_start`. With octa_protect, on either kind of
- * device, octa_finish runs a whole second pass and waits for it.
+ * device, octa_finish runs the second pass and waits for it.
  */
 
 typedef struct octa_job {

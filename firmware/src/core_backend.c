@@ -74,20 +74,18 @@ static octa_status release(octa_job_header *job)
     return status;
 }
 
-/* One flipped bit in a base multiple could give a key away. Protection has its own check. */
+/* One flipped bit in a base multiple could give a key away. Protection has its own checks. */
 static octa_status receive(octa_job_header *job)
 {
     const octa_device *device = job->device;
-    const octa_status status = octa_core_receive(job);
-    if (status != OCTA_OK || job->command != OCTA_COMMAND_CODE_BASE_MULTIPLY ||
-        device->protection.source != NULL) {
-        return status;
+    const octa_status status =
+        octa_uses_slot(job) ? device->slots->receive(job) : octa_core_receive(job);
+    const struct octa_protection_on_core *protection = device->protection.on_core;
+    if (status == OCTA_OK && protection != NULL) {
+        return protection->confirm_exchange(job);
     }
-    const octa_config *core = &device->config;
-    octa_core_write_bytes(core, OCTA_REG_SCALAR, job->scalar, job->info->size);
-    octa_core_write_bytes(core, OCTA_REG_SIGNATURE_R, job->result, job->info->size);
-    start_confirmation(core, OCTA_COMMAND_CODE_CONFIRM);
-    return await_confirmation(core);
+    const bool is_due = status == OCTA_OK && job->command == OCTA_COMMAND_CODE_BASE_MULTIPLY;
+    return is_due ? confirm_base_multiple(job, OCTA_COMMAND_CODE_CONFIRM) : status;
 }
 
 static octa_status finish(octa_job_header *job)
@@ -95,8 +93,7 @@ static octa_status finish(octa_job_header *job)
     if (job->device->holder != job) {
         return OCTA_BAD_ARGUMENT;
     }
-    const octa_status received =
-        octa_uses_slot(job) ? job->device->slots->receive(job) : receive(job);
+    const octa_status received = receive(job);
     if (!octa_uses_slot(job) || job->signing == NULL) { /* a slot's signature holds no secret */
         wipe_after_access(&job->device->config);
     }

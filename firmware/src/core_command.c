@@ -9,9 +9,10 @@
 void octa_core_write_operands(const octa_job_header *job, const octa_request *request)
 {
     const octa_config *core = &job->device->config;
-    size_t size = job->info->size;
+    const size_t size = job->info->size, random_size = job->info->random_size;
+    const uint8_t *random = request->random;
     if (request->scalar != NULL) {
-        octa_core_write_bytes(core, OCTA_REG_SCALAR, request->scalar, size);
+        octa_core_write_bytes(core, OCTA_REG_SCALAR, request->scalar, random ? random_size : size);
     }
     if (request->point != NULL) {
         octa_core_write_bytes(core, OCTA_REG_POINT, request->point, size);
@@ -20,10 +21,12 @@ void octa_core_write_operands(const octa_job_header *job, const octa_request *re
         octa_core_write_bytes(core, OCTA_REG_SIGNATURE_R, request->signature, size);
         octa_core_write_bytes(core, OCTA_REG_SIGNATURE_S, request->signature + size, size);
     }
-    if (request->random != NULL) {
-        size = job->info->random_size;
-        octa_core_write_bytes(core, OCTA_REG_RANDOM_SCALE, request->random, size);
-        octa_core_write_bytes(core, OCTA_REG_RANDOM_BLIND, request->random + size, size);
+    if (random != NULL) {
+        octa_core_write_bytes(core, OCTA_REG_RANDOM_SCALE, random, random_size);
+        octa_core_write_bytes(core, OCTA_REG_RANDOM_BLIND, random += random_size, random_size);
+        if (request->scalar != NULL) {
+            octa_core_write_bytes(core, OCTA_REG_SIGNATURE_S, random + random_size, random_size);
+        }
     }
 }
 

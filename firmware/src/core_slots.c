@@ -119,9 +119,16 @@ static octa_status send(octa_job_header *job, const octa_request *request)
  * queue has no room. */
 static octa_status append_s(const octa_config *core, octa_job_header *job)
 {
-    set_interrupt(core, false);
+    const struct octa_protection_on_core *protection = job->device->protection.on_core;
     write_options(core, job);
-    octa_core_write(core, OCTA_REG_COMMAND, OCTA_COMMAND_CODE_SIGN_END);
+    if (protection == NULL) {
+        start_follow_up(core, OCTA_COMMAND_CODE_SIGN_END);
+    } else {
+        const octa_status started = protection->start_sign_end(job);
+        if (started != OCTA_OK) {
+            return started;
+        }
+    }
     const bool is_fed = feed_signed(core, octa_whole_job(job), false);
     const octa_status of_inputs = job->signing->complete(job); /* while the core works */
     octa_status status = octa_core_conclude(core, is_fed);
@@ -148,14 +155,9 @@ static octa_status confirm_signature(const octa_config *core, const octa_job *jo
 static octa_status confirm_public_key(const octa_config *core, octa_job_header *job)
 {
     const bool has_scalar = job->opens_slot == OCTA_OPENS_ITS_SCALAR;
-    if (has_scalar) {
-        octa_core_write_bytes(core, OCTA_REG_SCALAR, job->scalar, OCTA_BYTES);
-    }
     write_options(core, job);
-    octa_core_write_bytes(core, OCTA_REG_SIGNATURE_R, job->result, OCTA_BYTES);
-    start_confirmation(core,
-                       has_scalar ? OCTA_COMMAND_CODE_CONFIRM : OCTA_COMMAND_CODE_KEY_CONFIRM);
-    return await_confirmation(core);
+    return confirm_base_multiple(job, has_scalar ? OCTA_COMMAND_CODE_CONFIRM
+                                                 : OCTA_COMMAND_CODE_KEY_CONFIRM);
 }
 
 static octa_status name_slot(octa_device *device, unsigned slot, const uint8_t *public_key)

@@ -157,8 +157,8 @@ uint32_t octa_core_await(const octa_config *core, uint32_t polls, void (*wait)(v
 /* Waits for the job's command, and fetches its result. */
 octa_status octa_core_receive(octa_job_header *job);
 
-/* Starts a confirmation straight after the command that it is for, with the interrupt off. */
-static inline void start_confirmation(const octa_config *core, uint32_t command)
+/* Starts a command straight after the one that it ends or confirms, with the interrupt off. */
+static inline void start_follow_up(const octa_config *core, uint32_t command)
 {
     set_interrupt(core, false);
     octa_core_write(core, OCTA_REG_COMMAND, command);
@@ -172,6 +172,18 @@ static inline octa_status await_confirmation(const octa_config *core)
         return OCTA_OK;
     }
     return state == RUNNING ? OCTA_TIMEOUT : OCTA_FAULT;
+}
+
+/* Has `command` confirm the job's result, a base multiple. CONFIRM takes the job's scalar too. */
+static inline octa_status confirm_base_multiple(const octa_job_header *job, uint32_t command)
+{
+    const octa_config *core = &job->device->config;
+    if (command == OCTA_COMMAND_CODE_CONFIRM) {
+        octa_core_write_bytes(core, OCTA_REG_SCALAR, job->scalar, job->info->size);
+    }
+    octa_core_write_bytes(core, OCTA_REG_SIGNATURE_R, job->result, job->info->size);
+    start_follow_up(core, command);
+    return await_confirmation(core);
 }
 
 /* Aborts, and waits for the wipe. */

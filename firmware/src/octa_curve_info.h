@@ -13,6 +13,7 @@ typedef struct octa_curve_info {
      * has the fewest bytes that hold k + 1 bits. */
     uint8_t random_size;
     uint8_t gap_at;
+    uint8_t cofactor;
     uint16_t gap;
 
     /* Runs any command on the CPU, and wipes the stack. Only a curve's own calls refer to it, so

@@ -35,7 +35,9 @@ typedef struct octa_request {
     const uint8_t *scalar;
     const uint8_t *point;
     const uint8_t *signature;
-    const uint8_t *random; /* for a protected command: the scale, then the blind */
+
+    /* For a protected command: the scale, the blind, and on a core the mask that `scalar` has. */
+    const uint8_t *random;
 } octa_request;
 
 /* The core, the software path, or protection round either. */
@@ -47,6 +49,12 @@ struct octa_backend {
     /* Returns the command's outcome, and leaves its `result` in the job. */
     octa_status (*finish)(octa_job_header *job);
     octa_status (*cancel)(octa_job_header *job);
+};
+
+/* What the core's back end calls under protection. So only octa_protect links them. */
+struct octa_protection_on_core {
+    octa_status (*confirm_exchange)(octa_job_header *job); /* any other job passes */
+    octa_status (*start_sign_end)(octa_job_header *job);
 };
 
 /* The steps of a signature that follow R. Each wipes the stack. */

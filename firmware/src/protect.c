@@ -1,7 +1,7 @@
 /* Protection: a back end that wraps the device's own, and releases nothing on one pass alone. */
 #include "octa_device.h"
 #include "octa_core_hash.h"
-#include "octa_random.h"
+#include "octa_protect.h"
 #include "octa_randomised.h"
 
 static void call_hook(const octa_device *device, void (*hook)(void *context))
@@ -9,18 +9,6 @@ static void call_hook(const octa_device *device, void (*hook)(void *context))
     if (hook != NULL) {
         hook(device->config.context);
     }
-}
-
-/* The caller's buffers may change between the passes, so both read copies. These lie in parts of
- * the job that their command doesn't use, since a larger job would cost every program stack. */
-static uint8_t *kept_point(octa_job_header *job)
-{
-    return job->result + job->info->size;
-}
-
-static uint8_t *kept_signature(octa_job_header *job)
-{
-    return job->scratch;
 }
 
 static void keep_operands(octa_job_header *job, const octa_request *request)
@@ -52,10 +40,9 @@ static octa_status start_inner(octa_job_header *job, const octa_request *request
 }
 
 /* Starts the job's command, or its protected twin, on the operands that were kept. */
-OCTA_NOINLINE static octa_status start_pass(octa_job_header *job)
+OCTA_NOINLINE static octa_status start_pass(octa_job_header *job, octa_pass pass)
 {
     static const uint8_t TWINS[] = OCTA_COMMAND_TWINS;
-    uint8_t random[2 * OCTA_MOST_BYTES];
     octa_request request = {job->command, if_taken(job, OCTA_COMMANDS_TAKING_SCALAR, job->scalar),
                             if_taken(job, OCTA_COMMANDS_TAKING_POINT, kept_point(job)),
                             if_taken(job, OCTA_COMMANDS_TAKING_SIGNATURE_S, kept_signature(job)),
@@ -64,11 +51,8 @@ OCTA_NOINLINE static octa_status start_pass(octa_job_header *job)
         return start_inner(job, &request);
     }
     request.command = TWINS[job->command];
-    request.random = random;
-    struct octa_protection protection;
-    memcpy(&protection, &job->device->protection, sizeof protection);
-    const octa_status status =
-        protection.source ? octa_draw_random(&protection, job->info, random) : OCTA_FAULT;
+    octa_randomness room;
+    const octa_status status = octa_randomise(job, &request, &room, pass);
     return status == OCTA_OK ? start_inner(job, &request) : status;
 }
 
@@ -99,7 +83,7 @@ static octa_status confirm_by_repeating(octa_job_header *job, octa_status first)
         memcpy(first_result, result, size);
     }
     octa_wipe(result, size);
-    const octa_status second = await_pass(job, start_pass(job));
+    const octa_status second = await_pass(job, start_pass(job, OCTA_REPETITION));
     if (!is_answer(second)) {
         return second;
     }
@@ -142,7 +126,7 @@ static octa_status start(octa_job_header *job, const octa_request *request)
     const octa_device *device = job->device;
     keep_operands(job, request);
     call_hook(device, device->protection.lock);
-    const octa_status status = start_pass(job);
+    const octa_status status = start_pass(job, OCTA_FIRST_PASS);
     octa_wipe_stack();
     if (status != OCTA_OK) {
         call_hook(device, device->protection.unlock);
@@ -157,10 +141,13 @@ static bool busy(const octa_job_header *job)
 
 static octa_status finish_both_passes(octa_job_header *job)
 {
+    const struct octa_protection *protection = &job->device->protection;
+    const bool core_confirms = is_exchange(job) && protection->on_core != NULL;
     octa_status status = await_pass(job, OCTA_OK);
+    const bool is_confirmed = protection->caller_confirms || (core_confirms && status == OCTA_OK);
     if (job->signing != NULL) {
         status = status == OCTA_OK ? confirm_by_verifying(job) : status;
-    } else if (is_answer(status) && !job->device->protection.caller_confirms) {
+    } else if (is_answer(status) && !is_confirmed) {
         status = confirm_by_repeating(job, status);
     }
     octa_wipe_stack();
@@ -203,6 +190,7 @@ octa_status octa_protect(octa_device *device, octa_random_source source, void *c
     if (device->backend != &PROTECTED) {
         protection->inner = device->backend;
         protection->randomised = octa_run_randomised;
+        protection->on_core = device->commands != 0 ? &octa_protection_on_core : NULL;
         device->backend = &PROTECTED;
 
         /* The driver would give the lock up between the passes, so it loses the hooks. */

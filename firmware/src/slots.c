@@ -73,14 +73,10 @@ octa_status octa_ed25519_open_key(octa_device *device, octa_ed25519_key *key, un
     return status;
 }
 
-static bool is_from_port(const octa_config *core, unsigned slot)
+/* `shift` is that of a field of `key_status`. */
+static bool is_marked(const octa_config *core, unsigned slot, unsigned shift)
 {
-    return FIELD(octa_core_read(core, OCTA_REG_KEY_STATUS), KEY_STATUS_FROM_PORT) >> slot & 1U;
-}
-
-static bool is_guarded(const octa_config *core, unsigned slot)
-{
-    return FIELD(octa_core_read(core, OCTA_REG_KEY_STATUS), KEY_STATUS_GUARDED) >> slot & 1U;
+    return octa_core_read(core, OCTA_REG_KEY_STATUS) >> (shift + slot) & 1U;
 }
 
 /* Erases what a load has put in a slot, even if the core is disturbed again. A key from the side
@@ -90,7 +86,7 @@ static void undo_load(const octa_config *core, unsigned slot)
     for (unsigned tries = 0; tries < UNDO_TRIES; tries++) {
         (void)octa_core_wipe(core);
         octa_core_write(core, OCTA_REG_KEY_OPTIONS, slot);
-        if (is_from_port(core, slot) || !is_full(core, slot)) {
+        if (is_marked(core, slot, OCTA_KEY_STATUS_FROM_PORT_SHIFT) || !is_full(core, slot)) {
             return;
         }
         octa_core_write(core, OCTA_REG_COMMAND, OCTA_COMMAND_CODE_ERASE_KEY);
@@ -146,7 +142,7 @@ static octa_status load_and_open(octa_device *device, unsigned slot, const schem
     if (was_full) {
         const uint32_t name = read_name(core, slot); /* zero, if the restart came before that */
         const bool may_be = (name == 0 || name == name_for_core(octa_load_word(own))) &&
-                            (!kind->guards || is_guarded(core, slot));
+                            (!kind->guards || is_marked(core, slot, OCTA_KEY_STATUS_GUARDED_SHIFT));
         return may_be ? open_as(device, slot, kind, own, public_key) : OCTA_BAD_SLOT;
     }
     const uint32_t options = slot | (kind->guards ? OCTA_KEY_OPTIONS_GUARD_MASK : 0);
@@ -161,7 +157,9 @@ static octa_status load_and_open(octa_device *device, unsigned slot, const schem
                      ? open_as_seed(device, slot, secret, public_key)
                      : open_as(device, slot, kind, wanted, public_key);
     }
-    if (status == OCTA_OK && (is_from_port(core, slot) || is_guarded(core, slot) != kind->guards)) {
+    if (status == OCTA_OK &&
+        (is_marked(core, slot, OCTA_KEY_STATUS_FROM_PORT_SHIFT) ||
+         is_marked(core, slot, OCTA_KEY_STATUS_GUARDED_SHIFT) != kind->guards)) {
         status = OCTA_FAULT; /* a reset has come between, or a bit has flipped */
     }
     if (status != OCTA_OK) {

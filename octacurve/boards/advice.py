@@ -11,6 +11,7 @@ def what_would_fit(build: Build, largest: str) -> str:
     changes = {
         f"--profile {largest}": is_larger,
         "--curve 25519": build.curve == CURVE448 or needs_25519,
+        "no --masked": build.masked,
         "no --hash": build.with_hash,
     }
     options = " and ".join(filter(changes.get, changes))

@@ -76,6 +76,11 @@ class Parser(argparse.ArgumentParser):
         self.add_argument(
             "--hash", action="store_true", help="give the 25519 core SHA-512 and key slots"
         )
+        self.add_argument(
+            "--masked",
+            action="store_true",
+            help="with --hash, store and hash the slots' keys as shares, against power analysis",
+        )
 
     def add_subset(self) -> None:
         self.add_choice("--commands", SUBSETS, "what the core can do; with less, it is smaller")
@@ -101,11 +106,12 @@ def add_digits(command: Any) -> None:
 
 
 def chosen_build(options: argparse.Namespace) -> Build:
-    """Return the build that --profile, --digits, --hash and any --curve and --commands name."""
+    """Return the build that the options name. A command may lack --curve and --commands."""
     curve, commands = (
         getattr(options, "curve", CURVE25519.name),
         getattr(options, "commands", "all"),
     )
-    return Build.named(
+    build = Build.named(
         options.profile, curve, digits=options.digits, with_hash=options.hash, commands=commands
     )
+    return build.but(masked=options.masked)

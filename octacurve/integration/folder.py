@@ -42,6 +42,7 @@ def design_files(design: Design, base_address: int) -> dict[str, str]:
         "schemes": " and ".join(build.curve.schemes),
         "is_mote": build.curve in MOTE_CURVES,
         "with_hash": build.has_signer,
+        "slots": "masked key slots" if build.masked else "key slots",
         "base_address": base_address,
         "crossing_constraints": crossing_constraints,
         "reset_value": reset_value,

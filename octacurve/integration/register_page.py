@@ -52,8 +52,11 @@ between, the core finds a word missing, and ends with `MISSING_OPERAND` before i
 `WIPE` erases as much, but an abort leaves the outcome `ABORTED`, so a later command that is lost \
 on the bus cannot look like a success. Both set `ev_pending.done`.
 
-A `PROTECTED_` command takes fresh bytes in `random_scale` and `random_blind`. Against faults, it \
-is the driver that must compute twice and compare."""
+A `PROTECTED_` command takes fresh bytes in `random_scale` and `random_blind`. To keep the scalar \
+in shares, clamp it or clear its ignored bits, draw a mask with at least one bit more than p, and \
+write their sum to `scalar` and the mask to `signature_s`. The sum wraps at the mask's length, and \
+a mask of zero means none. Against faults, follow `PROTECTED_EXCHANGE` with `EXCHANGE_CONFIRM` \
+before the abort, and check its verdict. Compute anything else twice, and compare."""
 
 _SIGNATURES = """\
 **Accept a signature only if the outcome is `OK` and every word of `result` is the verdict's.** \
@@ -63,7 +66,7 @@ nonce. Without the hash option, hashing and arithmetic mod L are the CPU's work.
 **Use a signature or its public key only once the core has confirmed it,** since one flipped bit \
 can give the key away. Before the abort, write the scalar again and the result as you read it, run \
 `CONFIRM`, and check its verdict. For a slot, write `key_options` anew before each command. \
-Protected commands need a second pass instead."""
+Protected ones need a second pass instead."""
 
 _HASH_OPTION = """\
 ### Messages

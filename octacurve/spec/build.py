@@ -78,7 +78,8 @@ def profile_for_digits(digits: int) -> Profile:
 class Build:
     """It exists only if it can be built.
 
-    `with_hash` adds SHA-512, arithmetic mod L and key slots. `family` maps the memories.
+    `with_hash` adds SHA-512, arithmetic mod L and key slots. If those are `masked`, their keys are
+    stored, moved and hashed as shares. `family` maps the memories.
     `core_clock` gives the arithmetic a clock of its own. `subset` leaves commands out.
     On the stream bus there may be several `engines`, and the hash option has no slots.
     """
@@ -91,6 +92,7 @@ class Build:
     core_clock: bool = False
     subset: Subset = Subset.ALL
     engines: int = 1
+    masked: bool = False
 
     def __post_init__(self) -> None:
         if self.bus != LITEX_BUS:
@@ -99,6 +101,13 @@ class Build:
         _choose("family", self.family, FAMILIES)
         if self.with_hash and self.curve != CURVE25519:
             raise BuildError(f"the hash option is for the 25519 core, not for {self.curve.name}")
+        if self.masked and not any(
+            command.uses_slot for command in self.commands if self.has_signer
+        ):
+            raise BuildError(
+                "masking is for the keys in slots, so it needs the hash option, a bus with"
+                " registers, and more commands than verification"
+            )
         if self.profile.is_wide and not self.has(Feature.EDWARDS):
             raise BuildError(
                 f"the curve {self.curve.name} has no {self.profile.name} core: it is meant for"
@@ -158,6 +167,7 @@ class Build:
         options = {
             self.curve.name: self.curve != CURVE25519,
             "hash": self.with_hash,
+            "masked": self.masked,
             self.subset.name.lower(): self.subset is not Subset.ALL,
             f"x{self.engines}": self.is_stream,
         }
@@ -252,8 +262,17 @@ class Build:
         return 1 << (self.operand_words - 1).bit_length()
 
     @property
+    def shares(self) -> int:
+        """Of each word in the signer."""
+        return 2 if self.masked else 1
+
+    @property
+    def mailbox_operands(self) -> int:
+        return MAILBOX_OPERANDS * self.shares
+
+    @property
     def mailbox_words(self) -> int:
-        return MAILBOX_OPERANDS * self.operand_stride
+        return self.mailbox_operands * self.operand_stride
 
 
 def _choose(kind: str, choice: str, choices: Collection[str]) -> None:

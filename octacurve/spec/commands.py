@@ -11,6 +11,7 @@ from .regmap import (
     RANDOM_BLIND,
     RANDOM_SCALE,
     SCALAR,
+    SCALAR_MASK,
     SIGNATURE_R,
     SIGNATURE_S,
     VERDICT_VALID,
@@ -44,9 +45,17 @@ class _Row(NamedTuple):
     protects: int = 0
 
 
+_RANDOMNESS = RANDOM_SCALE, RANDOM_BLIND
+
+
 def _twin(code: int, plain: _Row, description: str) -> _Row:
-    needs = (*plain.needs, RANDOM_SCALE, RANDOM_BLIND)
-    return plain._replace(code=code, description=description, needs=needs, protects=plain.code)
+    return plain._replace(
+        code=code,
+        description=description,
+        needs=(*plain.needs, *_RANDOMNESS),
+        also_reads=plain.also_reads + (SCALAR_MASK,) * (SCALAR in plain.needs),
+        protects=plain.code,
+    )
 
 
 class Command(Code):
@@ -54,7 +63,8 @@ class Command(Code):
 
     The core refuses a command unless each register that it `needs` is wholly written: a reset can
     cut the writes short, and a part of a secret would give a wrong result that looks right. Its
-    other `operands` are public. `refusal` is the outcome for operands that it can't accept.
+    other `operands` are public, or may be left out. `refusal` is the outcome for operands that it
+    can't accept.
     """
 
     result: Result
@@ -79,6 +89,10 @@ class Command(Code):
     @property
     def uses_slot(self) -> bool:
         return KEY_OPTIONS in self.needs
+
+    @property
+    def is_protected(self) -> bool:
+        return RANDOM_SCALE in self.needs
 
     EXCHANGE = _Row(
         1,
@@ -248,13 +262,34 @@ class Command(Code):
         also_reads=(SIGNATURE_R, SIGNATURE_S),
         refusal=Outcome.BAD_SIGNATURE,
     )
+    EXCHANGE_CONFIRM = _Row(
+        30,
+        "Straight after `PROTECTED_EXCHANGE`, with the same scalar, point and random operands:"
+        " check that its result is `signature_r`. The mask may be new. The verdict is `VERIFY`'s.",
+        Feature.EXCHANGE,
+        Result.VERDICT,
+        needs=(SCALAR, *_RANDOMNESS),
+        also_reads=(POINT, SIGNATURE_R, SCALAR_MASK),
+        refusal=Outcome.BAD_SIGNATURE,
+    )
+    KEY_EXCHANGE_CONFIRM = _Row(
+        31,
+        "`EXCHANGE_CONFIRM` for `PROTECTED_KEY_EXCHANGE`.",
+        Feature.HASH,
+        Result.VERDICT,
+        needs=(KEY_OPTIONS, POINT, *_RANDOMNESS),
+        also_reads=(SIGNATURE_R,),
+        refusal=Outcome.BAD_SIGNATURE,
+    )
+    PROTECTED_SIGN_END = _twin(32, SIGN_END, "`SIGN_END`, with the countermeasures.")
 
 
 TWINS = {command.plain: command for command in Command if command.plain is not command}
 
 _IN_EVERY_SUBSET = Command.WIPE, Command.HASH, Command.HASH_RESUME
 _FOR_EXCHANGE_KEYS = Command.LOAD_EXCHANGE_KEY, Command.ERASE_KEY
-_EXCHANGES = (command for command in Command if command.result is Result.U_COORDINATE)
+_EXCHANGES = [command for command in Command if command.result is Result.U_COORDINATE]
+_EXCHANGES += Command.EXCHANGE_CONFIRM, Command.KEY_EXCHANGE_CONFIRM
 SUBSET_COMMANDS = {
     Subset.ALL: list(Command),
     Subset.EXCHANGE: sorted([*_IN_EVERY_SUBSET, *_FOR_EXCHANGE_KEYS, *_EXCHANGES]),

@@ -50,7 +50,7 @@ class Outcome(Code):
     OK = 0, "The command succeeded."
     ZERO_RESULT = 1, "`EXCHANGE` gave zero: the point has small order."
     BAD_POINT = 2, "`point` is not the canonical encoding of a point of the curve.", Feature.EDWARDS
-    BAD_SIGNATURE = 3, "The signature is not valid, or a confirmation failed.", Feature.EDWARDS
+    BAD_SIGNATURE = 3, "The signature is not valid, or a confirmation failed."
     ABORTED = 4, "An abort ended the command."
     FAULT = 5, "The core found a fault in its own work, and has wiped itself."
     NO_RANDOMNESS = (
@@ -172,6 +172,7 @@ CAPABILITIES = Register(
         BitField("curve", 0, 8, "The curve.", CurveId),
         BitField("digits", 8, 8, "Radix-8 digits that the multiplier takes each clock, or zero."),
         BitField("hash", 16, 1, "The core has the hash option.", feature=Feature.HASH),
+        BitField("masked", 17, 1, "Its slots' keys are in shares.", feature=Feature.HASH),
         BitField("commands", 20, 2, "Which commands it has. The others are unknown.", Subset),
         BitField("key_slots", 24, 8, "How many key slots it has.", feature=Feature.HASH),
     ),
@@ -244,15 +245,16 @@ def _operand(name: str, index: int, meaning: str) -> Register:
 
 SCALAR = _operand("scalar", 0, "The scalar, or the challenge of a signature.")
 POINT = _operand("point", 1, "A u coordinate, an encoded Edwards point or a public key.")
-SIGNATURE_R = _operand("signature_r", 2, "The first half of a signature.")
-SIGNATURE_S = _operand("signature_s", 3, "The second half of a signature.")
+SIGNATURE_R = _operand("signature_r", 2, "The first half of a signature, or a result to confirm.")
+SIGNATURE_S = _operand(
+    "signature_s", 3, "The second half of a signature, or the mask of a protected command's scalar."
+)
 _RANDOM = "Fresh random bytes for each protected command."
 RANDOM_SCALE = _operand("random_scale", 4, f"{_RANDOM} They scale the coordinates.")
 RANDOM_BLIND = _operand("random_blind", 5, f"{_RANDOM} They blind or split the scalar.")
 
 OPERANDS = (SCALAR, POINT, SIGNATURE_R, SIGNATURE_S, RANDOM_SCALE, RANDOM_BLIND)
-MAILBOX_OPERANDS = 8  # a power of two; those past the operands hold zeros
-MAILBOX_WORDS = MAILBOX_OPERANDS * OPERAND_WORDS
+MAILBOX_OPERANDS = 8  # a power of two; the last holds zeros
 
 _of_hash_option = partial(Register, feature=Feature.HASH)
 _REFUSAL = "Without a command that takes a message, or without room, it sets a flag in `status`."
@@ -324,7 +326,7 @@ KEY_STATUS = _of_hash_option(
                 "locked": "It is locked.",
                 "from_port": "Its key came, or is now coming, through the side port.",
                 "pinned": "Its key cannot be erased.",
-                "guarded": "Its key serves only protected commands, and `SIGN_END`.",
+                "guarded": "Its key serves only protected commands.",
             }.items()
         )
     ),
@@ -371,6 +373,12 @@ REGISTERS = tuple(
         key=lambda register: register.offset,
     )
 )
+SCALAR_MASK = SIGNATURE_S
+
+
+def mailbox_index(operand: Register | int) -> int:
+    """A number is for an operand that software cannot write."""
+    return operand if isinstance(operand, int) else OPERANDS.index(operand)
 
 
 def operand_bits(field: Field) -> int:

@@ -13,6 +13,7 @@ def reset_fields(build: Build, register: Register) -> dict[str, int]:
             "curve": build.curve.code,
             "digits": build.profile.digits,
             "hash": 1,
+            "masked": build.masked,
             "commands": build.subset,
             "key_slots": regmap.KEY_SLOTS * any(each.uses_slot for each in build.commands),
         },

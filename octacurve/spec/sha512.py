@@ -21,3 +21,7 @@ _PRIMES = list(islice((n for n in count(2) if all(n % d for d in range(2, n))), 
 INITIAL_CHAIN = tuple(_root_fraction(prime, 2) for prime in _PRIMES[:8])
 SHA384_INITIAL_CHAIN = tuple(_root_fraction(prime, 2) for prime in _PRIMES[8:16])
 ROUND_CONSTANTS = tuple(_root_fraction(prime, 3) for prime in _PRIMES)
+
+# The rotations of a and of e; and those of W(t - 15) and of W(t - 2), whose last is a shift.
+BIG_SIGMAS = (28, 34, 39), (14, 18, 41)
+SMALL_SIGMAS = (1, 8, 7), (19, 61, 6)

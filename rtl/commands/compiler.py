@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from octacurve.spec.build import BUSES, STREAM_BUS, Build
+from octacurve.spec.build import BUSES, FAMILIES, STREAM_BUS, Build
 from octacurve.spec.commands import Command
 from octacurve.spec.curves import EdwardsCurve
 
@@ -19,7 +19,7 @@ from .signing import SigningCommands
 def compile_commands(build: Build) -> Microcode:
     """The family, the clocks, the engines and the kind of register bus make no difference."""
     bus = STREAM_BUS if build.is_stream else BUSES[0]
-    return _compile(Build(build.profile, build.curve, build.with_hash, bus, subset=build.subset))
+    return _compile(build.but(bus=bus, family=FAMILIES[0], core_clock=False, engines=1))
 
 
 @cache
@@ -37,8 +37,12 @@ def assemble(program: Program, build: Build) -> Microcode:
 def routines_of(program: Program, build: Build) -> ExchangeCommands:
     """Return an object with a routine for each of the build's commands, named after it."""
     if isinstance(build.curve, EdwardsCurve) and not build.has_only_ladder:
-        signs = Command.CONFIRM in build.entries
-        hashing = HashedJobs if build.is_stream else SigningCommands
-        kind = hashing if build.with_hash else ConfirmedCommands if signs else EdwardsCommands
-        return kind(program, build.curve, build.profile.combs)
+        options = program, build.curve, build.profile.combs
+        if build.has_signer:
+            return SigningCommands(*options, masked=build.masked)
+        if build.with_hash:
+            return HashedJobs(*options)
+        return (ConfirmedCommands if Command.CONFIRM in build.entries else EdwardsCommands)(
+            *options
+        )
     return ExchangeCommands(program, build.curve)

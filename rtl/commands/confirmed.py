@@ -55,13 +55,13 @@ class ConfirmedCommands(EdwardsCommands):
         self._program.call(self._multiply_base)
         point.z.set(self._invert(point.z))
         self._program.call(self._keep_encoding)
+        self._program.call(self._encode)
         self._program.finish(point.y)
 
     def _multiply_base(self) -> None:
         self._edwards.fixed_base(self._scalar)
 
     def _keep_encoding(self) -> None:
-        """It shares no step with the result, so a flip after the check of the curve hits one."""
+        """It shares no step with the result, so a flip after the checks there hits only one."""
         x, y, inverse = self._edwards.point[:3]
         self._encoding.set(encode(XY(x * inverse, y * inverse), self._curve))
-        self._program.call(self._encode)

@@ -13,7 +13,7 @@ from octacurve.spec.regmap import (
 )
 
 from ..microcode.trace import Element, Program, Test, assign
-from ..pointmul.blinding import other_share
+from ..pointmul.blinding import count_points
 from ..pointmul.encoding import XY, decode, encode, require_large_order, require_on_curve
 from ..pointmul.integers import canonical, require_below, require_nonzero, require_zero
 from ..pointmul.montgomery import to_montgomery
@@ -29,24 +29,27 @@ class EdwardsCommands(ExchangeCommands):
         self._edwards = ScalarMultiplier(program, curve, combs, rereads=self._rereads)
         super().__init__(program, curve, spare=self._edwards.table)
         self._point, self._commitment = XY(*program.variables(2)), XY(*program.variables(2))
-        self._encodings, (self._split,) = program.variables(2), program.variables(1)
+        self._encodings = program.variables(2)
 
     def exchange_public(self) -> None:
         self._edwards.fixed_base(self._load_clamped())
         self._finish_montgomery()
 
     def protected_exchange_public(self) -> None:
-        self._load_randomness()
-        self._split.set(self._load_clamped())
-        self._program.call(self._split_base_multiply)
+        self._program.call(self._begin_split)
+        self._program.call(self._shares.subtract_mask)
+        self._shares.add_scalar(self._load_clamped())
+        self._multiply_base_by_shares()
         self._finish_montgomery()
 
     def base_multiply(self) -> None:
         self._finish_base_multiple(self._load_masked(SCALAR))
 
     def protected_base_multiply(self) -> None:
-        self._load_randomness()
-        self._finish_split_base_multiple(self._load_masked(SCALAR))
+        self._program.call(self._begin_split)
+        self._program.call(self._shares.subtract_mask)
+        self._shares.add_scalar(self._load_masked(SCALAR))
+        self._finish_split_base_multiple()
 
     def point_multiply(self) -> None:
         self._decode_points(POINT, POINT)
@@ -55,14 +58,17 @@ class EdwardsCommands(ExchangeCommands):
         self._program.finish(self._encode_point())
 
     def protected_point_multiply(self) -> None:
-        program, edwards = self._program, self._edwards
+        program, edwards, shares = self._program, self._edwards, self._shares
+        program.call(self._begin_split)
+        program.call(shares.subtract_mask)
+        shares.add_scalar(self._load_masked(SCALAR))
+        program.call(self._end_split)
         self._decode_points(POINT, POINT)
-        scale, share = self._load_randomness()
-        other = other_share(self._load_masked(SCALAR), share, self._curve)
-        edwards.set_base(self._point, scale)
-        edwards.variable_base(share)
+        edwards.set_base(self._point, shares.scale)
+        edwards.variable_base(shares.total)  # whose table takes its place
         program.call(edwards.set_aside)
-        edwards.variable_base(other)
+        program.call(shares.read_blind)
+        edwards.variable_base(shares.blind)
         program.call(edwards.add_aside)
         program.finish(self._encode_point())
 
@@ -75,6 +81,7 @@ class EdwardsCommands(ExchangeCommands):
         self._decode_points(POINT, SIGNATURE_R)
         require_large_order(a)
         require_large_order(r)
+        self._check_constants()
         s, k = program.load(SIGNATURE_S), load_challenge()
         require_below(s, self._curve.order)
         require_below(k, self._curve.order)
@@ -95,21 +102,41 @@ class EdwardsCommands(ExchangeCommands):
         self._edwards.fixed_base(scalar)
         self._program.finish(self._encode_point())
 
-    def _finish_split_base_multiple(self, scalar: Element) -> None:
-        """The randomness must have been loaded."""
-        self._split.set(scalar)
-        self._program.call(self._split_base_multiply)
+    def _finish_split_base_multiple(self) -> None:
+        self._multiply_base_by_shares()
         self._program.finish(self._encode_point())
 
-    def _split_base_multiply(self) -> None:
-        program, edwards, curve = self._program, self._edwards, self._curve
-        scale, share = self._scale, self._blind
-        other = other_share(self._split, share, curve)
-        other.test(Test.FLAG, curve.field.bits)  # the comb has no tooth for this bit
-        other = other.minus_integer(program.constant(curve.order).masked())
-        edwards.fixed_base(share, scale)
+    def _begin_split(self) -> None:
+        """One share is the blind. The other begins as its negative, and then gains the scalar."""
+        self._program.call(self._shares.read_scale)
+        self._program.call(self._shares.read_blind)
+        self._shares.total.set(self._shares.blind.negated_integer())
+
+    def _end_split(self) -> None:
+        """Make that other share positive, modulo the number of the curve's points."""
+        curve, share = self._curve, self._shares.total
+        points = count_points(self._program, curve)
+        gap = points.minus_integer(1 << curve.field.bits)
+        if curve.cofactor * curve.order > 1 << curve.field.bits:
+            self._shares.carry_into(share, gap)
+        else:  # the blind can exceed the modulus
+            self._shares.carry_into(share, gap.negated_integer(), subtracts=True)
+            share.test(Test.FLAG, self._program.element_format.bits - 1)
+            share.set(share.plus_integer(points.masked()))
+
+    def _multiply_base_by_shares(self) -> None:
+        self._program.call(self._end_split)
+        self._program.call(self._comb_twice)
+
+    def _comb_twice(self) -> None:
+        program, edwards, shares = self._program, self._edwards, self._shares
+        shares.total.test(Test.FLAG, self._curve.field.bits)  # the comb has no tooth for this bit
+        shares.total.set(shares.total.minus_integer(program.constant(self._curve.order).masked()))
+        edwards.fixed_base(shares.total, shares.scale)
+        shares.total.set(0)
         program.call(edwards.set_aside)
-        edwards.fixed_base(other, scale.square())
+        program.call(shares.read_blind)
+        edwards.fixed_base(shares.blind, shares.scale.square())
         program.call(edwards.add_aside)
 
     def _finish_montgomery(self) -> None:
@@ -139,5 +166,6 @@ class EdwardsCommands(ExchangeCommands):
     def _encode(self) -> None:
         x, y, inverse = self._edwards.point[:3]
         affine = XY(x * inverse, y * inverse)
+        self._check_constants()  # while the multiplier works
         require_on_curve(affine, self._curve)
         y.set(encode(affine, self._curve))

@@ -60,6 +60,7 @@ class Decoder(wiring.Component):
             return signal
 
         data = register(m, port.write_data[: len(command.code)], "data")
+        m.d.comb += command.is_odd.eq(register(m, port.write_data[: len(data)].xor(), "is_odd"))
         is_known = strobe("is_known", port.write_data.matches(*build.commands))
         commands = strobe("commands", self._writes(regmap.COMMAND))
         aborts = strobe("aborts", self._writes(regmap.ABORT) & port.write_data[0])

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth.hdl import Module, Mux, Signal
+from amaranth.hdl import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -12,14 +12,16 @@ from octacurve.spec.regmap import ENGINE_OUTCOMES, Outcome
 
 from .ports import SignerPort, command_port
 
+_WIPE_ENTRY = Command.WIPE << 1 | Command.WIPE.bit_count() % 2
+
 
 class Lifecycle(wiring.Component):
     """A command is a run and then an erasure; a stop is an erasure and then the wipe command.
 
     `run` is low while the engine is to be held in reset, and `running` is its echo. `run` stays
-    low while `erasing` counts down through the mailbox, which is while its top bit is set. `entry`
-    is steady from `run` on, and `verdict` is read only with `finished`, so the engine may have its
-    own clock.
+    low while `erasing` counts down through the mailbox, which is while its top bit is set. `entry`,
+    the code's parity and then the code, is steady from `run` on, and `verdict` is read only with
+    `finished`, so the engine may have its own clock.
     """
 
     def __init__(self, build: Build) -> None:
@@ -30,7 +32,7 @@ class Lifecycle(wiring.Component):
                 "lacks_operand": In(1),  # a cycle after `command.start`
                 "erasing": Out(range(2 * words), init=2 * words - 1),
                 "run": Out(1),
-                "entry": Out(range(max(build.entries)), init=Command.WIPE - 1),
+                "entry": Out((2 * max(build.entries)).bit_length(), init=_WIPE_ENTRY),
                 "running": In(1),
                 "finished": In(1),
                 "verdict": In(ENGINE_OUTCOMES),
@@ -93,7 +95,7 @@ class Lifecycle(wiring.Component):
             m.d.sync += [self.entry.eq(self.entry.init), awaiting.eq(0), outcome.eq(stopped)]
         with m.Elif(starts):
             m.d.sync += [self.run.eq(1), idle.eq(0), awaiting.eq(1)]
-            m.d.sync += self.entry.eq(command.code - 1)
+            m.d.sync += self.entry.eq(Cat(command.is_odd, command.code))
             m.d.sync += outcome.eq(Outcome.FAULT)  # until the engine says otherwise
         with m.Elif(reports):
             m.d.sync += [self.run.eq(0), erasing[-1].eq(1), awaiting.eq(0)]

@@ -14,6 +14,7 @@ def command_port(build: Build) -> wiring.Signature:
         {
             "start": Out(1),  # only while not `busy`, and with a `code` that the build has
             "code": Out(range(max(build.entries) + 1)),
+            "is_odd": Out(1),  # the code's parity, from before the register that holds it
             "abort": Out(1),
             "busy": In(1),
             "done": In(1),
@@ -54,14 +55,17 @@ SignerPort = wiring.Signature(
         "faulty": In(1),
     }
 )
-SignerData = wiring.Signature(
-    {
-        "holding": In(1),  # the engine, until its operands are in the mailbox
-        "operand_address": In(range(regmap.MAILBOX_WORDS)),
-        "operand": In(WORD_BITS),
-        "operand_valid": In(1),
-        "result_address": In(range(regmap.OPERAND_WORDS)),
-        "result": Out(WORD_BITS),
-    }
-    | {f"has_{which.name}": In(1) for which in TALLIED_BY_SIGNER}
-)
+
+
+def signer_data_port(build: Build) -> wiring.Signature:
+    return wiring.Signature(
+        {
+            "holding": In(1),  # the engine, until its operands are in the mailbox
+            "operand_address": In(range(build.mailbox_words)),
+            "operand": In(WORD_BITS),
+            "operand_valid": In(1),
+            "result_address": In(range(regmap.OPERAND_WORDS)),
+            "result": Out(WORD_BITS),
+        }
+        | {f"has_{which.name}": In(1) for which in TALLIED_BY_SIGNER}
+    )

@@ -19,7 +19,7 @@ from ..lib.ram import block_ram, small_ram
 from ..lib.tally import tally
 from .crossing import Crossing
 from .lifecycle import Lifecycle
-from .ports import TALLIED_BY_SIGNER, SignerData, SignerPort, command_port, operand_port
+from .ports import TALLIED_BY_SIGNER, SignerPort, command_port, operand_port, signer_data_port
 
 
 class Worker(wiring.Component):
@@ -35,7 +35,7 @@ class Worker(wiring.Component):
     def __init__(self, build: Build, domain: str) -> None:
         self._build, self._domain = build, domain
         machine = compile_commands(build).machine
-        signer = {"signer": Out(SignerPort), "signer_data": Out(SignerData)}
+        signer = {"signer": Out(SignerPort), "signer_data": Out(signer_data_port(build))}
         super().__init__(
             {
                 "command": In(command_port(build)),
@@ -74,7 +74,7 @@ class Worker(wiring.Component):
             m.d.sync += report.eq(Cat(finished, verdict))
             finished, verdict = report[0], report[1:]
         m.d.comb += [
-            engine.entry.eq(entry),
+            Cat(engine.entry_is_odd, engine.entry).eq(entry),
             life.running.eq(~rests),
             life.finished.eq(finished),
             life.verdict.eq(verdict),

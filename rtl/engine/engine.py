@@ -10,7 +10,7 @@ from amaranth.utils import exact_log2
 
 from octacurve.spec.build import Build
 from octacurve.spec.multiplier_plan import Plan
-from octacurve.spec.regmap import ENGINE_OUTCOMES, MAILBOX_OPERANDS, WORD_BITS, Outcome
+from octacurve.spec.regmap import ENGINE_OUTCOMES, WORD_BITS, Outcome
 
 from ..lib.pipeline import Taps, register
 from ..lib.unit import ANNOUNCE_LEAD
@@ -44,10 +44,11 @@ class Engine(wiring.Component):
         self._registers = RegisterFile(
             machine, microcode.constants, microcode.b_bits, self._cut_bit
         )
-        self._selector = Selector()
+        self._selector, self._operands = Selector(), build.mailbox_operands
         super().__init__(
             {
-                "entry": In(range(max(microcode.entries))),
+                "entry": In(range(max(microcode.entries) + 1)),
+                "entry_is_odd": In(1),
                 "finished": Out(1),
                 "outcome": Out(ENGINE_OUTCOMES),
                 "operand_address": Out(range(build.mailbox_words)),
@@ -100,6 +101,7 @@ class Engine(wiring.Component):
             self.result.eq(lane),
             self.result_address.eq(Cat(position[BIT_SELECT:], registers.write_word)),
             sequencer.entry.eq(self.entry),
+            sequencer.entry_is_odd.eq(self.entry_is_odd),
             self.finished.eq(sequencer.finished | selector.starved),  # before the scalar loop
         ]
         with m.If(selector.starved):
@@ -207,9 +209,7 @@ class Engine(wiring.Component):
         lane = register(m, step.b[lanes], "operand_lane", enable=issue)
         # Other instructions read the empty last operand, or the key would stream out of the RAM.
         is_load = register(m, is_one_of(step, Opcode.LOAD), "is_load", enable=issue)
-        index = Mux(
-            is_load, registers.a_element[: exact_log2(MAILBOX_OPERANDS)], MAILBOX_OPERANDS - 1
-        )
+        index = Mux(is_load, registers.a_element[: exact_log2(self._operands)], self._operands - 1)
         m.d.comb += self.operand_address.eq(Cat(lane, registers.word, index))
 
     def _count_words(self, m: Module) -> None:

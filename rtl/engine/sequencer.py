@@ -12,7 +12,7 @@ from ..lib.ram import block_ram
 from ..machine import RAM_LATENCY
 from ..microcode.assemble import Microcode
 from ..microcode.isa import CONTROL, Opcode, has_uses_of, is_one_of
-from ..microcode.signature import PAUSES, RESUMES, SIGNATURE_BITS, absorb
+from ..microcode.signature import PAUSES, RESUMES, SIGNATURE_BITS, folded, seed_position, shifted
 
 
 class Sequencer(wiring.Component):
@@ -22,15 +22,16 @@ class Sequencer(wiring.Component):
     says, and at least `least_cycles`. Its only other input is the NAF digit. Nothing stalls it,
     but that an inversion on a shared unit is `waiting` until the cycle after it is `granted`.
     `position` is operand A's register, then a bit in it; a counted test has the counter added.
-    `astray` falls only at an END that has the instructions it expects behind it, so it also shows
-    a `finished` that rose by itself.
+    `astray` falls only at an END that has the instructions it expects behind it, from an entry of
+    the right parity. So it also shows a `finished` that rose by itself.
     """
 
     def __init__(self, microcode: Microcode) -> None:
         self._microcode, machine = microcode, microcode.machine
         super().__init__(
             {
-                "entry": In(range(max(microcode.entries))),
+                "entry": In(range(max(microcode.entries) + 1)),
+                "entry_is_odd": In(1),
                 "digit_is_zero": In(1),
                 "issue": Out(1),
                 "instruction": Out(microcode.layout),
@@ -66,7 +67,9 @@ class Sequencer(wiring.Component):
         with m.If(~stands):
             m.d.sync += timer.eq(Mux(due, wait, timer - 1))
 
-        current = layout(register(m, fetched.as_value(), "current", enable=due))
+        current = Signal(layout, name="current")
+        with m.If(due):
+            m.d.sync += current.eq(fetched)
         position_bits = len(self.position)
         base = Cat(fetched.b[: position_bits - len(fetched.a)], fetched.a)
         counted = register(m, (base + self.counter)[:position_bits], "counted", enable=due)
@@ -93,7 +96,7 @@ class Sequencer(wiring.Component):
         loops, skips = strobe("loops", Opcode.LOOP), strobe("skips", Opcode.SKIP)
         leaps = strobe("leaps", Opcode.JUMP, Opcode.CALL)
         counts = strobe("counts", Opcode.JUMP, Opcode.CALL, when=fetched.indexed)
-        signature = self._sign(m, due)
+        signature = self._sign(m, started, due)
         with m.If(strobe("ends", Opcode.END)):
             expected = Cat(current.a, current.b)[:SIGNATURE_BITS]
             m.d.sync += [self.finished.eq(1), self.astray.eq(signature != expected)]
@@ -126,14 +129,15 @@ class Sequencer(wiring.Component):
             m.d.sync += [refills.eq(turns), advances.eq(soon | turns | refills)]
         return m
 
-    def _sign(self, m: Module, due: Value) -> Value:
+    def _sign(self, m: Module, started: Value, due: Value) -> Value:
         """Each word counts in its last cycle, so that a flip at any time in its life shows."""
-        signature, counting = Signal(SIGNATURE_BITS), Signal()
-        step, word = self.instruction, self.instruction.as_value()
+        signature, shifts = Signal(SIGNATURE_BITS), Signal()
+        step, layout = self.instruction, self._microcode.layout
         with m.If(self.issue):
-            m.d.sync += counting.eq(
-                is_one_of(step, *RESUMES) | counting & ~is_one_of(step, *PAUSES)
-            )
-        with m.If(due & counting):
-            m.d.sync += signature.eq(absorb(signature, word, len(word)))
+            m.d.sync += shifts.eq(is_one_of(step, *RESUMES) | shifts & ~is_one_of(step, *PAUSES))
+        with m.If(due):
+            so_far = Mux(shifts, shifted(signature), signature)
+            m.d.sync += signature.eq(so_far ^ folded(step.as_value(), layout))
+        with m.If(~started):
+            m.d.sync += signature[seed_position(layout)].eq(self.entry_is_odd)
         return signature

@@ -23,6 +23,11 @@ def register(
     return stored
 
 
+def parity(m: Module, word: Value, name: str) -> Value:
+    """Return that of `word`, a cycle later. The register is half-way through the LUTs."""
+    return register(m, Cat(word[at : at + 9].xor() for at in range(0, len(word), 9)), name).xor()
+
+
 class Taps:
     """A delay line that grows on demand: `taps[n]` is the source, n cycles later.
 

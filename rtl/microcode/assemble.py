@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from itertools import cycle
+from itertools import cycle, pairwise
 
 from amaranth.utils import ceil_log2
 
@@ -15,14 +15,14 @@ from .hazards import Hazards
 from .isa import CUT, Block, Instruction, Opcode, Operand, Use, word_layout
 from .pace import pace
 from .schedule import merge_copies, schedule
-from .signature import SIGNATURE_BITS, signature_of
+from .signature import SIGNATURE_BITS, cancelling, signature_of
 from .trace import Program
 
 TYPICAL_DIGIT_IS_ZERO = (False, True, True, True, True, True)
 
 
 class Microcode:
-    """The program ROM starts with a jump to each command, at the command's code less one.
+    """The program ROM starts with a jump to each command, at the command's code.
 
     Where the build lacks a command, an END stands there, which reports a fault.
     """
@@ -35,13 +35,14 @@ class Microcode:
             command: Instruction(Opcode.JUMP, target=program.routine(body))
             for command, body in commands.items()
         }
+        program.close()
         for command, body in commands.items():
             end = program.routines[body][-1].exit
             assert end
             end.code = command.refusal
         self.routines = [(body.__name__, blocks[0]) for body, blocks in program.routines.items()]
-        self.entries = {command: command - 1 for command in commands}
-        codes = range(1, max(commands) + 1)
+        self.entries = {command: int(command) for command in commands}
+        codes = range(max(commands) + 1)
         blocks = [Block(exit=jumps.get(code) or Instruction(Opcode.END)) for code in codes]
         blocks += [block for routine in program.routines.values() for block in routine]
 
@@ -90,13 +91,26 @@ class Microcode:
     def words(self) -> list[int]:
         """The program ROM. ENDs fill it up to a power of two, to stop a stray jump."""
         words = {step: self._encode(step) for step in self.listing.instructions}
-        for command in self.entries:
-            *run, end = self._typical_run(command)
-            signature = signature_of(((s.opcode, words[s]) for s in run), self.layout.size)
+        self._balance_additions(words)
+        for command, entry in self.entries.items():
+            jump, *_, end = run = self._typical_run(command)
+            words[jump] = self._encode(jump, b=entry.bit_count() % 2 << 1)
+            signature = signature_of(entry, ((s.opcode, words[s]) for s in run[:-1]), self.layout)
             b, a = divmod(signature, self.machine.registers)
             words[end] = self._encode(end, a=a, b=b)
         trap = self._encode(Instruction(Opcode.END, cycles=self.machine.fetch_cycles))
         return [*words.values(), *[trap] * ((1 << ceil_log2(len(words))) - len(words))]
+
+    def _balance_additions(self, words: dict[Instruction, int]) -> None:
+        """Make what each SKIP passes over, a call of a straight routine, add nothing to the sum."""
+        steps = self.listing.instructions
+        for skip, call in pairwise(steps):
+            if skip.opcode is Opcode.SKIP:
+                assert call.target
+                assert call.target.exit
+                words[call] = self._encode(call, b=self.machine.lengths.index(call.cycles))
+                addition = (words[step] for step in (call, *call.target.body, call.target.exit))
+                words[call.target.exit] ^= cancelling(addition, self.layout)
 
     def _typical_run(self, command: Command | Job) -> list[Instruction]:
         digit_is_zero = cycle(TYPICAL_DIGIT_IS_ZERO).__next__

@@ -29,7 +29,7 @@ def _operands(microcode: Microcode, step: Instruction) -> Iterator[str]:
         yield f"bit {step.number}{' + counter' * step.counted}, {Test(step.code).name}"
     elif step.opcode.unit is Unit.MAILBOX:
         if step.opcode is Opcode.LOAD:
-            yield OPERANDS[step.code].name
+            yield OPERANDS[step.code].name if step.code < len(OPERANDS) else f"m{step.code}"
         yield f"from bit {step.number}"
     elif step.counted:
         yield f"counter = {step.number}"

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from random import Random
+from typing import Any
 
 from octacurve.spec.commands import Command
 from octacurve.spec.multiplier_plan import SMALL_BITS
-from octacurve.spec.regmap import OPERANDS, Outcome, Register
+from octacurve.spec.regmap import Outcome, mailbox_index
 
 from ..machine import NAF_WIDTH, PLANE
 from .assemble import Microcode
@@ -44,7 +45,9 @@ class Interpreter:
         self.unmet: set[Test] = set()
         self.recoder = NafRecoder()
 
-    def run(self, command: Command, operands: Mapping[Register, int]) -> tuple[Outcome, int]:
+    def run(self, command: Command, operands: Mapping[Any, int]) -> tuple[Outcome, int]:
+        """`operands` are by register, or by place in the mailbox. The others are zero."""
+        mailbox = {mailbox_index(operand): value for operand, value in operands.items()}
         entry = self.microcode.entries[command]
         for step, counter in self.microcode.listing.walk(entry, lambda: self.digit == 0):
             if step.opcode is Opcode.TEST:
@@ -55,7 +58,7 @@ class Interpreter:
             elif step.destination:
                 address = self.address(step.destination) | counter * step.destination.indexed
                 loads = step.opcode is Opcode.LOAD
-                value = operands[OPERANDS[step.code]] if loads else self.compute(step)
+                value = mailbox.get(step.code, 0) if loads else self.compute(step)
                 self.registers[address] = value
         return self.outcome(Outcome(step.code)), result
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from octacurve.spec.multiplier_plan import SMALL_BITS
-from octacurve.spec.regmap import OPERANDS, WORD_BITS, Register
+from octacurve.spec.regmap import WORD_BITS, Register, mailbox_index
 
 from ..machine import INDEX_BITS, NAF_WIDTH, PLANE, TABLE_BANKS, Machine
 from .isa import Block, Instruction, Opcode, Operand, Storage, Test, Use
@@ -60,6 +60,9 @@ class Element:
     def minus_integer(self, other: "Element | int") -> "Element":
         return self.program.compute(Opcode.SUBTRACT_PLAIN, self, other)
 
+    def negated_integer(self) -> "Element":
+        return self.program.compute(Opcode.SUBTRACT_PLAIN, None, self)
+
     def cut(self, bits: int) -> "Element":
         """Return the integer mod 2^bits. The datapath is wired for one value of `bits`."""
         (result,), zero = self.program.variables(1), self.program.constant(0).operand
@@ -110,6 +113,7 @@ class Program:
         self.routines: dict[Callable[[], None], list[Block]] = {}
         self._constants: dict[int, Element] = {}
         self._blocks: list[Block] = []
+        self._late_calls: list[tuple[Instruction, Callable[[], None]]] = []
 
     def variables(self, count: int) -> list[Element]:
         return [Element(self, Operand(Storage())) for _ in range(count)]
@@ -130,6 +134,10 @@ class Program:
         if value not in self._constants:
             self._constants[value] = self.table({0: value})[0]
         return self._constants[value]
+
+    def single_constants(self) -> list[int]:
+        """Those that are in no table, so far."""
+        return list(self._constants)
 
     def element(self, value: Element | int) -> Element:
         return self.constant(value) if isinstance(value, int) else value
@@ -154,9 +162,9 @@ class Program:
             closing.cycles = IDLE_CYCLES
         return result
 
-    def load(self, register: Register) -> Element:
+    def load(self, operand: Register | int) -> Element:
         (result,) = self.variables(1)
-        slot = OPERANDS.index(register)
+        slot = mailbox_index(operand)
         for lane in range(0, self.element_format.word_bits, WORD_BITS):
             self.emit(Instruction(Opcode.LOAD, result.operand, number=lane, code=slot))
         return result
@@ -186,6 +194,15 @@ class Program:
     def call(self, body: Callable[[], None], *, counter: int | None = None) -> None:
         target, counted = self.routine(body), counter is not None
         self._leave(Instruction(Opcode.CALL, target=target, number=counter or 0, counted=counted))
+
+    def call_once_all_is_traced(self, body: Callable[[], None]) -> None:
+        """`body` is traced only by `close`."""
+        self._late_calls.append((call := Instruction(Opcode.CALL), body))
+        self._leave(call)
+
+    def close(self) -> None:
+        for call, body in self._late_calls:
+            call.target = self.routine(body)
 
     @contextmanager
     def loop(self, times: int | None = None) -> Iterator[Instruction]:

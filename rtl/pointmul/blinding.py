@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from octacurve.spec.curves import Curve
 
-from ..microcode.trace import Element, Test, assign
-from .integers import clear_bit, flag_if_below
+from ..microcode.trace import Element, Program, Test, assign
+from .integers import clear_bit
 
 FACTOR_BITS = 64
 
@@ -16,25 +16,28 @@ class Limb(NamedTuple):
     bits: int
 
 
-def blind(scalar: Element, random: Element, curve: Curve) -> list[Limb]:
-    """Return scalar + r * n, the highest limb first.
+def limb_lengths(curve: Curve) -> tuple[int, int, int]:
+    """Of a blinded scalar, the lowest first."""
+    bits = curve.field.bits
+    return bits, bits, curve.twist_safe_order.bit_length() + FACTOR_BITS + 1 - 2 * bits
+
+
+def multiply_order(total: Sequence[Element], random: Element, curve: Curve) -> None:
+    """Set the limbs of `total` to r * n.
 
     n kills every point of the curve and of its twist. r is a 1, then FACTOR_BITS bits of `random`.
     """
-    program, limb_bits = scalar.program, curve.field.bits
+    program, limb_bits = random.program, curve.field.bits
     high, low = divmod(curve.twist_safe_order, 1 << limb_bits)
-    total = [program.copy(limb) for limb in (low, high, 0)]
+    assign(total, (low, high, 0))
     with program.loop(FACTOR_BITS):
-        doubled = _add(total, total, limb_bits)
+        doubled = add_limbs(total, total, limb_bits)
         random.test(Test.FLAG, 0, counted=True)
         multiple = [program.copy(program.constant(limb).masked()) for limb in (low, high)]
-        assign(total, _add(doubled, multiple, limb_bits))
-    top_bits = high.bit_length() + FACTOR_BITS + 1 - limb_bits
-    lengths = (limb_bits, limb_bits, top_bits)
-    return [*map(Limb, _add(total, [scalar], limb_bits), lengths)][::-1]
+        assign(total, add_limbs(doubled, multiple, limb_bits))
 
 
-def _add(total: Sequence[Element], addend: Sequence[Element], limb_bits: int) -> list[Element]:
+def add_limbs(total: Sequence[Element], addend: Sequence[Element], limb_bits: int) -> list[Element]:
     """Limbs stand lowest first, and `addend` may have fewer. The flag carries between them."""
     limbs = []
     for position, limb in enumerate(total):
@@ -45,16 +48,25 @@ def _add(total: Sequence[Element], addend: Sequence[Element], limb_bits: int) ->
     return limbs
 
 
-def other_share(scalar: Element, share: Element, curve: Curve) -> Element:
-    """Return scalar - share, modulo the number of the curve's points.
+def add_exclusive_or(target: Element, covered: Element, unit: Element, *, subtracts: bool) -> None:
+    """Change `target` by `unit` if `covered` is that and the flag is clear, or zero and it is set.
 
-    `share` is as long as the scalar. L is so near a power of two that adding a short multiple of
-    it would leave the scalar's top half as it is.
+    Each step depends on only one of the two, and a random `target` hides what they add up to. Two
+    steps together depend on both, so a value is erased before the next but one is made.
     """
-    points = scalar.program.copy(curve.order)
+    change = Element.minus_integer if subtracts else Element.plus_integer
+    turned = target.signed().negated_integer()
+    target.set(0)
+    target.set(change(turned, covered))
+    turned.set(0)
+    turned.set(target.signed().negated_integer())
+    target.set(change(turned, unit.masked()))
+
+
+def count_points(program: Program, curve: Curve) -> Element:
+    """The modulus of a split scalar. L is so near a power of two that adding a short multiple of
+    it would leave the scalar's top half as it is, so each share is as long as the scalar."""
+    points = program.copy(curve.order)
     for _ in range(curve.cofactor.bit_length() - 1):  # the ROM has no room for the product
         points = points.plus_integer(points)
-    other = flag_if_below(scalar, share).plus_integer(points.masked())
-    if curve.cofactor * curve.order < 1 << curve.field.bits:  # so a share can exceed it
-        other = flag_if_below(other, 0).plus_integer(points.masked())
-    return other
+    return points

@@ -28,17 +28,22 @@ class Comb:
         self._stride = combs * self.rounds
         self._shifts = range(0, self._stride, self.rounds)
         self._half = pow(2, -1, curve.order)
+        self._missing = ((1 << TEETH * self._stride) - 1) * self._half
+        self.doublings = self.rounds - rereads
         self.scalar, self._zeros = program.array(range(2)).values()
 
     def load(self, scalar: Element) -> None:
         assign([self.scalar, self._zeros], [scalar, 0])
 
-    def start(self, doublings: int, scale: Element | None = None) -> Affine:
-        """Set the point so that the missing constant is there after so many doublings."""
-        missing = ((1 << TEETH * self._stride) - 1) * self._half
-        x, y = self._curve.base_multiple(missing * self._half**doublings)
+    def start(self, scale: Element | None = None) -> Affine:
+        """Set the point so that the missing constant is there after `doublings`."""
+        x, y = self._curve.base_multiple(self._missing * self._half**self.doublings)
         assign(self._point[:3], [x, y, 1] if scale is None else [x * scale, y * scale, scale])
         return Affine(x, y)
+
+    def offset_for(self, doublings: int) -> int:
+        """What the scalar must gain, if the starting point is doubled that often instead."""
+        return self._missing * (1 - (1 << doublings - self.doublings)) % self._curve.order
 
     def add_round(self) -> None:
         """Add the digits that the loop counter, `rounds` - 1 down to 0, points at."""

@@ -52,15 +52,29 @@ def clear_bit(value: Element, position: int) -> Element:
     return value.minus_integer(value.program.constant(1 << position).masked())
 
 
-def low_bits(operand: Element) -> Element:
-    """Return an operand from the mailbox without its bits from the prime's length up."""
-    program, field = operand.program, operand.program.element_format.field
-    spare_bits = operand_bits(field) - field.bits
-    if spare_bits == 1:
-        return clear_bit(operand, field.bits)
-    excess = program.copy(0)
-    with program.loop(spare_bits):
-        operand.test(Test.FLAG, field.bits, counted=True)
-        doubled = excess.plus_integer(excess)
-        excess.set(doubled.plus_integer(program.constant(1 << field.bits).masked()))
-    return operand.minus_integer(excess)
+def flag_if_nonzero(value: Element) -> None:
+    """The sign bit alone counts as zero."""
+    value.test(Test.FLAG, _sign_bit(value))
+    value.negated_integer().test(Test.TOGGLE, _sign_bit(value))
+
+
+def high_bits(value: Element, first: int, count: int) -> Element:
+    """Return so many bits of `value`, moved to above the prime's. The first stays in the flag."""
+    program = value.program
+    weight = program.constant(1 << program.element_format.field.bits).masked()
+    if count == 1:
+        value.test(Test.FLAG, first)
+        return weight
+    bits = program.copy(0)
+    with program.loop(count):
+        value.test(Test.FLAG, first, counted=True)
+        bits.set(bits.plus_integer(bits).plus_integer(weight))
+    return bits
+
+
+def low_bits(value: Element, spare_bits: int | None = None) -> Element:
+    """Return `value` without the bits above the prime's: so many, or as many as an operand has."""
+    field = value.program.element_format.field
+    return value.minus_integer(
+        high_bits(value, field.bits, spare_bits or operand_bits(field) - field.bits)
+    )

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from octacurve.spec.curves import Curve
 
 from ..microcode.trace import PLANE, Element, Program, Test, assign
-from .blinding import Limb
 from .edwards import Point
 from .integers import clear_bit, low_bits
 
@@ -63,14 +62,12 @@ def clamp(scalar: Element, curve: Curve) -> Element:
 class Ladder:
     """Multiplies (u : 1) by an even scalar. A swap only changes which register is read."""
 
-    def __init__(self, program: Program, curve: Curve, spare: dict[int, Element] | None) -> None:
-        """Given `spare`, the ladder borrows the first two registers of its first two planes."""
-        spare = spare or program.array([0, 1, PLANE, PLANE + 1])
-        self._program, self._curve = program, curve
+    def __init__(self, program: Program, curve: Curve, spare: dict[int, Element]) -> None:
+        """It borrows the first two registers of the first two planes of `spare`."""
+        self.program, self.curve = program, curve
         xs, zs = program.array([0, PLANE]), program.array([0, PLANE])
-        self._p, self._q = XZ(xs[0], zs[0]), XZ(xs[PLANE], zs[PLANE])
-        self._unshuffled = [XZ(spare[plane], spare[plane + 1]) for plane in (0, PLANE)]
-        self._u, self._limb, self._masks = program.variables(3)
+        self.p, self.q = XZ(xs[0], zs[0]), XZ(xs[PLANE], zs[PLANE])
+        self.unshuffled = [XZ(spare[plane], spare[plane + 1]) for plane in (0, PLANE)]
 
     def multiply(self, scalar: Element, u: Element) -> XZ:
         """For a clamped scalar, whose top bit the points start swapped for.
@@ -78,14 +75,14 @@ class Ladder:
         The next swap comes before a step's last two products, on their factors. So the z that the
         next step needs first is ready first.
         """
-        p, q, (lower, upper) = self._p, self._q, self._unshuffled
+        p, q, (lower, upper) = self.p, self.q, self.unshuffled
         lefts, rights = (lower.x, upper.x), (lower.z, upper.z)
         assign([*p, *q, upper.x], [u, 1, 1, 0, u])
         doubled_scalar = scalar.plus_integer(scalar)
         doubled_scalar.test(Test.FLAG, 0)  # which is clear
-        with self._program.loop(self._curve.field.bits):
+        with self.program.loop(self.curve.field.bits):
             first, second = (XZ(point.x.swapped(), point.z) for point in (p, q))
-            doubled, added = ladder_step(first, second, upper.x, self._curve.a24)
+            doubled, added = ladder_step(first, second, upper.x, self.curve.a24)
             assign([p.x, *lower, q.x, upper.z], [*doubled, added.x, added.right])
             doubled_scalar.test(Test.FLAG, 1, counted=True)
             doubled_scalar.test(Test.TOGGLE, 0, counted=True)
@@ -93,33 +90,3 @@ class Ladder:
                 [p.z, q.z], [a.swapped() * b.swapped() for a, b in zip(lefts, rights, strict=True)]
             )
         return p
-
-    def multiply_masked(self, scalar: list[Limb], u: Element, scale: Element, seed: Element) -> XZ:
-        """After each step the points change places at random, so no address shows a scalar's bit.
-
-        From Itoh, Izu and Takenaka, "A Practical Countermeasure against Address-Bit Differential
-        Power Analysis". The squares of `seed` are the random bits.
-        """
-        # Scaling both points randomises every later value, and leaves u affine.
-        assign([self._u, *self._p, *self._q], [u, scale, 0, u * scale, scale])
-        self._masks.set(seed)
-        scalar[-1].value.test(Test.FLAG, 0)  # which is clear
-        for limb in scalar:
-            assign([self._limb, self._masks], [limb.value, self._masks.square()])
-            self._program.call(self._masked_steps, counter=limb.bits - 1)
-        return XZ(*map(self._program.copy, self._p.swapped()))
-
-    def _masked_steps(self) -> None:
-        """Between steps, the flag is set if `_q` holds the lower multiple.
-
-        A step's results wait in registers of their own. Shuffled in place, they would overwrite
-        themselves or each other, and the RAM's activity would show the mask in a single trace.
-        """
-        doubled, added = self._unshuffled
-        with self._program.loop():
-            self._limb.test(Test.TOGGLE, 0, counted=True)
-            p, q = ladder_step(self._p.swapped(), self._q.swapped(), self._u, self._curve.a24)
-            assign([*doubled, *added], [*p.finished(), *q.finished()])
-            self._masks.test(Test.FLAG, 0, counted=True)
-            assign([*self._p, *self._q], [*doubled.swapped(), *added.swapped()])
-            self._limb.test(Test.TOGGLE, 0, counted=True)

@@ -25,10 +25,14 @@ class PaddedScalar:
         self._middle = self._registers[len(self._registers) // 2]
 
     def set(self, scalar: Element) -> None:
-        for _ in range(self._shift):
-            scalar = scalar.plus_integer(scalar)
+        """No other register gets a copy, which could outlast a share's turn."""
         for register in self._registers.values():
             register.set(scalar if register is self._middle else 0)
+        for _ in range(self._shift):
+            self._middle.set(self._middle.plus_integer(self._middle))
+
+    def erase(self) -> None:
+        self._middle.set(0)
 
     def test(self, test: Test, position: int, *, counted: bool = False) -> None:
         self._middle.test(test, position + self._shift, counted=counted)
@@ -58,14 +62,13 @@ class ScalarMultiplier:
         A comb that rereads wins the time back: its first round goes without a doubling.
         """
         program, comb = self._program, self._comb
-        doublings = comb.rounds - comb.rereads
         comb.load(scalar)
-        start = comb.start(doublings, scale)
+        start = comb.start(scale)
         if comb.rereads:
             assign([self.point.e, self.point.h], [self.point.x, start.y])
-            program.call(comb.add_round, counter=doublings)
+            program.call(comb.add_round, counter=comb.doublings)
             program.count_down()  # loaded anew, the counter would hide a flip in that round
-        with program.loop(None if comb.rereads else doublings):
+        with program.loop(None if comb.rereads else comb.doublings):
             program.call(self._double)
             program.call(comb.add_round)
 
@@ -110,10 +113,10 @@ class ScalarMultiplier:
         `scalar` goes by its width-5 non-adjacent form. The comb shares the last doublings.
         """
         program, comb = self._program, self._comb
-        comb.load(base_scalar)
-        padded = self._prepare(scalar)
         digits = self._curve.order.bit_length() + 1
-        comb.start(doublings=digits)
+        comb.load(base_scalar.plus_integer(comb.offset_for(digits)))
+        padded = self._prepare(scalar)
+        comb.start()
 
         def add_digit() -> None:
             with program.unless_digit_is_zero():
@@ -132,7 +135,9 @@ class ScalarMultiplier:
             program.call(comb.add_round)
 
     def set_aside(self) -> None:
-        """Keep `point` for `add_aside`. Both are routines."""
+        """Keep `point` for `add_aside`, and erase its scalar. Both are routines."""
+        self.fixed_scalar.set(0)
+        self._scalar.erase()
         assign(self._coordinates(self._aside), self._coordinates(self._as_addend()))
 
     def add_aside(self) -> None:

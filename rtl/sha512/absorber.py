@@ -16,17 +16,19 @@ PUBLIC, SECRET = STREAMS = range(2)
 POSITION_BITS = exact_log2(BLOCK_BYTES)
 LENGTH_BYTES = 16
 
-# `word` and `single` must hold from the cycle after `start` until `busy` falls.
-Piece = wiring.Signature(
-    {
-        "start": Out(len(STREAMS)),  # a bit for each stream that takes the piece
-        "word": Out(WORD_BITS),
-        "single": Out(1),  # only its lowest byte
-        "repeats": Out(1),  # that byte, up to the end of the block
-        "pads": Out(1),  # instead, the padding
-        "busy": In(1),  # a new piece may start unless this is set
-    }
-)
+
+def piece_port(shares: int) -> wiring.Signature:
+    """`word` and `single` must hold from the cycle after `start` until `busy` falls."""
+    return wiring.Signature(
+        {
+            "start": Out(len(STREAMS)),  # a bit for each stream that takes the piece
+            "word": Out(shares * WORD_BITS),
+            "single": Out(1),  # only its lowest byte
+            "repeats": Out(1),  # that byte, up to the end of the block
+            "pads": Out(1),  # instead, the padding
+            "busy": In(1),  # a new piece may start unless this is set
+        }
+    )
 
 
 class Absorber(wiring.Component):
@@ -35,15 +37,21 @@ class Absorber(wiring.Component):
     A byte comes out three cycles after it counts. `blocks` is kept outside, and `fills` adds one.
     """
 
-    piece: In(Piece)
-    full: Out(len(STREAMS))
-    consumed: In(len(STREAMS))
-    aligned: Out(len(STREAMS))  # it stands between blocks
-    fills: Out(len(STREAMS))
-    blocks: In(WORD_BITS).array(len(STREAMS))
-    byte: Out(8)
-    byte_address: Out(POSITION_BITS + 1)  # the position, then the stream
-    byte_valid: Out(1)
+    def __init__(self, shares: int) -> None:
+        self._shares = shares
+        super().__init__(
+            {
+                "piece": In(piece_port(shares)),
+                "full": Out(len(STREAMS)),
+                "consumed": In(len(STREAMS)),
+                "aligned": Out(len(STREAMS)),  # it stands between blocks
+                "fills": Out(len(STREAMS)),
+                "blocks": In(WORD_BITS).array(len(STREAMS)),
+                "byte": Out(shares * 8),
+                "byte_address": Out(POSITION_BITS + 1),  # the position, then the stream
+                "byte_valid": Out(1),
+            }
+        )
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
@@ -82,7 +90,9 @@ class Absorber(wiring.Component):
         with m.If(piece.pads & ~padded):
             m.d.sync += tail.eq(position)
 
-        plain = Mux(piece.pads, Mux(padded, 0, 0x80), piece.word.word_select(taken, 8))
+        words = (piece.word.word_select(share, WORD_BITS) for share in range(self._shares))
+        plain = Cat(word.word_select(taken, 8) for word in words)
+        plain = Mux(piece.pads, Mux(padded, 0, 0x80), plain)
         address = Taps(m, Cat(position, stream), "address")
         lengths = [register(m, self._length_byte(address[1], tail, n), "length") for n in STREAMS]
         length = Mux(address[2][-1], lengths[SECRET], lengths[PUBLIC])

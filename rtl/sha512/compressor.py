@@ -7,9 +7,17 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from octacurve.spec.regmap import WORD_BITS
-from octacurve.spec.sha512 import BLOCK_BYTES, DIGEST_BYTES, LANE_BITS, ROUND_CONSTANTS, ROUNDS
+from octacurve.spec.sha512 import (
+    BIG_SIGMAS,
+    BLOCK_BYTES,
+    DIGEST_BYTES,
+    LANE_BITS,
+    ROUND_CONSTANTS,
+    ROUNDS,
+    SMALL_SIGMAS,
+)
 
-from ..lib.pipeline import register
+from ..lib.pipeline import parity, register
 from ..lib.ram import block_ram
 from ..machine import RAM_LATENCY
 
@@ -50,6 +58,7 @@ class Compressor(wiring.Component):
     start: In(1)
     busy: Out(1)
     consumed: Out(1)
+    unsound: Out(1)  # a round constant has flipped
     block_address: Out(range(BLOCK_WORDS))
     block: In(WORD_BITS)
     chain_address: Out(range(CHAIN_WORDS))
@@ -119,8 +128,10 @@ class Compressor(wiring.Component):
         for n in range(2, 16):
             w[n] = step(w[n - 1], f"w{n}")
         w[16] = step(w[15], "w16", clear=advance & ~scheduled)
-        of_w2 = step(_small_sigma(w[1], 19, 61, 6), "of_w2")
-        of_w15 = step(Mux(scheduled, _small_sigma(w[14], 1, 8, 7), lane), "of_w15", ~self.busy)
+        of_w2 = step(_small_sigma(w[1], *SMALL_SIGMAS[1]), "of_w2")
+        of_w15 = step(
+            Mux(scheduled, _small_sigma(w[14], *SMALL_SIGMAS[0]), lane), "of_w15", ~self.busy
+        )
         young = register(m, (of_w2 + w[7])[:-1], "young", clear=~summed)
         old = register(m, (of_w15 + w[16])[:-1], "old")
         with m.If(advance):
@@ -131,8 +142,11 @@ class Compressor(wiring.Component):
         """Zero outside the rounds."""
         lanes = [0] * (_ROUNDS.start + _KEYED - RAM_LATENCY // 2 - 1) + list(ROUND_CONSTANTS)
         halves = [half for lane in lanes for half in divmod(lane, 1 << WORD_BITS)]
-        rom = block_ram(m, "round_constants", WORD_BITS, 1 << len(cycle), halves)
-        half = rom.read(m, cycle, "constant_half")
+        words = [half | half.bit_count() % 2 << WORD_BITS for half in halves]
+        rom = block_ram(m, "round_constants", WORD_BITS + 1, 1 << len(cycle), words)
+        word = rom.read(m, cycle, "constant_half")
+        half = word[:WORD_BITS]
+        m.d.sync += self.unsound.eq(parity(m, word, "constant_parities"))
         lane = Cat(half, register(m, half, "constant_high"))
         return register(m, lane, "constant", enable=advance)
 
@@ -151,8 +165,8 @@ class Compressor(wiring.Component):
         for_h, for_e, for_a = rounds
         keyed_f = register(m, (f + keyed)[:-1], "keyed_f")
         for_d = register(m, keyed_f, "for_d", enable=advance, clear=advance & ~for_h)
-        of_e = Mux(for_e, _sigma(e, 14, 18, 41), 0), Mux(for_e, e & f | ~e & g, 0)
-        of_a = Mux(for_a, _sigma(a, 28, 34, 39), 0), Mux(for_a, a & b | a & c | b & c, 0)
+        of_e = Mux(for_e, _sigma(e, *BIG_SIGMAS[1]), 0), Mux(for_e, e & f | ~e & g, 0)
+        of_a = Mux(for_a, _sigma(a, *BIG_SIGMAS[0]), 0), Mux(for_a, a & b | a & c | b & c, 0)
 
         def total(x: Value, y: Value, z: Value, name: str) -> Value:
             carries = (x & y | x & z | y & z).shift_left(1)[:LANE_BITS]

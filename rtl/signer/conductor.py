@@ -1,5 +1,6 @@
 """Steps through the scripts."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from amaranth.hdl import Cat, Module, Signal, Value
@@ -11,17 +12,17 @@ from octacurve.spec.commands import Command
 from octacurve.spec.regmap import Code
 
 from ..lib.pipeline import register
-from .scripts import ENGINE_ALONE, SCRIPTS
+from .scripts import ENGINE_ALONE, Script
 from .steps import Fields, Need, Step, When
 
 FETCH_CYCLES = 2
 _PAGE_BITS = 4  # a LUT's worth of address
 
 
-def _lay_out() -> tuple[list[Fields], dict[Code, int]]:
+def _lay_out(scripts: Mapping[Code, Script]) -> tuple[list[Fields], dict[Code, int]]:
     """Return all steps, and where each script begins. A script may be the end of another."""
     steps, entries = list(ENGINE_ALONE), {}
-    for command, script in SCRIPTS.items():
+    for command, script in scripts.items():
         copies = (at for at in range(len(steps)) if steps[at : at + len(script)] == script)
         entries[command] = next(copies, len(steps))
         if entries[command] == len(steps):
@@ -70,9 +71,13 @@ class Conductor(wiring.Component):
     unmet: Out(1)
     astray: Out(1)
 
+    def __init__(self, scripts: Mapping[Code, Script]) -> None:
+        self._scripts = scripts
+        super().__init__()
+
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        steps, entries = _lay_out()
+        steps, entries = _lay_out(self._scripts)
         words = [_encode(*numbered) for numbered in enumerate(steps)]
         address = Signal(range(len(words)), name="address")
         m.d.comb += self.step.eq(_fetch(m, words, address))

@@ -13,7 +13,7 @@ from octacurve.spec.regmap import OPERAND_WORDS, WORD_BITS
 
 from ..lib.pipeline import register
 from ..machine import RAM_LATENCY
-from ..sha512.absorber import Piece
+from ..sha512.absorber import piece_port
 from ..sha512.compressor import CHAIN_WORDS
 from .queue import Entry
 from .steps import CONSTANT_WORDS, Step
@@ -24,40 +24,48 @@ class Mover(wiring.Component):
 
     The store, the chains, the result and the queue must answer RAM_LATENCY cycles after
     `read_index` or `takes`. `word` is for the sinks at `write_index` when `lands`, and zero outside
-    a move. No step begins until it is `allowed`.
+    a move. No step begins until it is `allowed`. Only the store and the chains have a second share.
     """
 
-    step: In(Step)
-    live: In(1)
-    allowed: In(1)
-    finished: Out(1)
-    read_index: Out(range(CHAIN_WORDS))
-    store: In(WORD_BITS)
-    chain: In(WORD_BITS)
-    result: In(WORD_BITS)
-    variant: In(16)
-    message: In(Entry)
-    message_ready: In(1)
-    takes: Out(1)  # the sources' word
-    write_index: Out(range(CHAIN_WORDS))
-    word: Out(WORD_BITS)
-    lands: Out(1)
-    piece: Out(Piece)
-    is_aligned: In(1)  # the secret stream
-    paused: Out(1)  # the latest message did
+    def __init__(self, shares: int) -> None:
+        self._shares, bits = shares, shares * WORD_BITS
+        super().__init__(
+            {
+                "step": In(Step),
+                "live": In(1),
+                "allowed": In(1),
+                "finished": Out(1),
+                "read_index": Out(range(CHAIN_WORDS)),
+                "store": In(bits),
+                "chain": In(bits),
+                "result": In(WORD_BITS),
+                "variant": In(16),
+                "message": In(Entry),
+                "message_ready": In(1),
+                "takes": Out(1),  # the sources' word
+                "write_index": Out(range(CHAIN_WORDS)),
+                "word": Out(bits),
+                "lands": Out(1),
+                "piece": Out(piece_port(shares)),
+                "is_aligned": In(1),  # the secret stream
+                "paused": Out(1),  # the latest message did
+            }
+            | ({"random": In(WORD_BITS), "converting": In(1)} if shares > 1 else {})
+        )
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         step, index, piece = self.step, self.read_index, self.piece
         sources = step.sources
-        moves = sources.as_value().any() | step.pads | step.zero_byte
+        moves = sources.as_value().any() | step.sinks.mailbox | step.pads | step.zero_byte
+        busy = piece.busy | self.converting if self._shares > 1 else piece.busy
 
         drained = Signal()  # every word is taken
         is_there = moves & self.allowed & (self.message_ready | ~sources.message)
         asking = self.live & is_there & ~drained
         answers = Signal(RAM_LATENCY)
         m.d.sync += answers.eq(Mux(asking & ~self.takes, Cat(1, answers), 0))
-        m.d.comb += self.takes.eq(answers[-1] & ~piece.busy)
+        m.d.comb += self.takes.eq(answers[-1] & ~busy)
 
         ends_message = sources.message & self.message.ends
         is_last = Mux(step.wide, index.all(), index == OPERAND_WORDS - 1)
@@ -82,7 +90,7 @@ class Mover(wiring.Component):
 
         is_needless = step.pads & self.paused | step.aligns & self.is_aligned
         feeds = self.takes & ~ends_message & ~is_needless
-        is_over = Mux(moves, drained & ~piece.busy, self.allowed)
+        is_over = Mux(moves, drained & ~busy, self.allowed)
         m.d.sync += self.finished.eq(self.live & is_over & ~self.finished)
         m.d.comb += [piece.start.eq(Mux(feeds, step.sinks.streams, 0)), piece.word.eq(self.word)]
         return m
@@ -99,11 +107,17 @@ class Mover(wiring.Component):
             register(m, self.result, "result", clear=~sources.result),
             register(m, constant, "constant", clear=~sources.constant),
         ]
+        if self._shares > 1:
+            words.append(Mux(self.step.refreshes, self.random.replicate(self._shares), 0))
         return reduce(xor, words)
 
     def _clamp(self, word: Value) -> Value:
-        """As RFC 8032 asks, in the first half of a digest."""
+        """As RFCs 7748 and 8032 ask, in the first eight words. Only one share gets the top bit."""
         clamps, index = self.step.clamps, self.read_index
         top_word, top_bit = divmod(CURVE25519.field.bits - 1, WORD_BITS)
-        word = Mux(clamps & (index == 0), word & -CURVE25519.cofactor, word)[:WORD_BITS]
-        return Mux(clamps & (index == top_word), Cat(word[:top_bit], 1), word)
+        shares = []
+        for n in range(self._shares):
+            share = word.word_select(n, WORD_BITS)
+            share = Mux(clamps & (index == 0), share & -CURVE25519.cofactor, share)[:WORD_BITS]
+            shares.append(Mux(clamps & (index == top_word), Cat(share[:top_bit], n == 0), share))
+        return Cat(shares)

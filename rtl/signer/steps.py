@@ -5,7 +5,7 @@ from typing import Any
 
 from amaranth.lib import data
 
-from octacurve.spec.regmap import MAILBOX_OPERANDS, OPERANDS, WORD_BITS, Register
+from octacurve.spec.regmap import MAILBOX_OPERANDS, WORD_BITS, Register, mailbox_index
 from octacurve.spec.sha512 import INITIAL_CHAIN, LANE_BITS
 
 from ..sha512.absorber import SECRET
@@ -48,7 +48,7 @@ Sources = data.StructLayout(
 )
 Sinks = data.StructLayout({"streams": 2} | dict.fromkeys(["store", "chain", "mailbox", "zero"], 1))
 
-# A step with a source moves the XOR of its sources to its sinks. Any other acts once.
+# A step with a sink moves the XOR of its sources there. Any other acts once.
 Step = data.StructLayout(
     {
         "when": When,
@@ -56,7 +56,10 @@ Step = data.StructLayout(
         "sinks": Sinks,
         "place": 6,  # in the store, or among the constants
         "stream": 1,  # whose chain is read or written
-        "operand": range(MAILBOX_OPERANDS),
+        "operand": range(2 * MAILBOX_OPERANDS),
+        "mask": range(2 * MAILBOX_OPERANDS),  # the operand for a protected command's, unless zero
+        "carries": 1,  # the next step goes on with the same masked number
+        "refreshes": 1,  # both shares
         "wide": 1,  # a digest's length, not a key's
         "clamps": 1,
         "pads": 1,
@@ -104,8 +107,8 @@ def streams(*which: int) -> End:
     return End("streams", sum(1 << stream for stream in which))
 
 
-def mailbox(register: Register) -> End:
-    return End("mailbox", operand=OPERANDS.index(register))
+def mailbox(operand: Register | int) -> End:
+    return End("mailbox", operand=mailbox_index(operand))
 
 
 INITIAL_VALUE = End("constant")
@@ -113,14 +116,15 @@ DOMAIN = End("constant", place=8 * len(_INITIAL_BYTES) // WORD_BITS)
 VARIANT = End("variant")  # two bytes: the prehash flag, and the context's size
 MESSAGE = End("message")
 RESULT = End("result")
+ZEROS = End("constant", 0)
 
 
 def move(source: End, sink: End, **fields: Any) -> Fields:
     return _merge(source.as_source, sink.as_sink, fields)
 
 
-def compare(one: End, other: End) -> Fields:
-    return _merge(one.as_source, move(other, End("zero")))
+def compare(one: End, other: End, **fields: Any) -> Fields:
+    return _merge(one.as_source, move(other, End("zero"), **fields))
 
 
 def feed_zero(*, to_end_of_block: bool = False) -> Fields:

@@ -10,7 +10,7 @@ from amaranth.utils import exact_log2
 
 from octacurve.spec.regmap import KEY_SLOTS, OPERAND_WORDS, WORD_BITS
 
-from ..lib.pipeline import register
+from ..lib.pipeline import parity, register
 from ..lib.ram import block_ram
 
 PAGE_WORDS = 4 * OPERAND_WORDS
@@ -42,36 +42,42 @@ class Store(wiring.Component):
     the word at `scrub_address`, unless its slot is `occupied`.
     """
 
-    read_address: In(range(STORE_WORDS))
-    word: Out(WORD_BITS)
-    corrupt: Out(1)  # the word before
-    write_address: In(range(STORE_WORDS))
-    write_data: In(WORD_BITS)
-    write: In(1)
-    occupied: In(KEY_SLOTS)
-    scrubbing: In(1)
-    scrub_address: In(range(STORE_WORDS))
+    def __init__(self, shares: int) -> None:
+        self._shares = shares
+        super().__init__(
+            {
+                "read_address": In(range(STORE_WORDS)),
+                "word": Out(shares * WORD_BITS),
+                "corrupt": Out(shares),  # the word before
+                "write_address": In(range(STORE_WORDS)),
+                "write_data": In(shares * WORD_BITS),
+                "write": In(1),
+                "occupied": In(KEY_SLOTS),
+                "scrubbing": In(1),
+                "scrub_address": In(range(STORE_WORDS)),
+            }
+        )
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        words = block_ram(m, "words", WORD_BITS + 1, STORE_WORDS)
-        write = words.write_port()
         is_kept = self.occupied.bit_select(self.scrub_address[exact_log2(PAGE_WORDS) :], 1)
         address = Mux(self.scrubbing, self.scrub_address, self.write_address)
         valid = Mux(self.scrubbing, ~is_kept, self.write)
         # After a flip in the address or the enable, the word that is hit gets a wrong parity.
         inverse = register(m, ~Cat(address, valid), "inverse")
-        data = register(m, self.write_data, "data", clear=self.scrubbing)
-        parity = register(m, Cat(data, ~inverse).xor(), "parity")
-        stored = words.read(m, self.read_address, "stored")
-        parities = Cat(stored[start : start + 9].xor() for start in range(0, len(stored), 9))
-        m.d.comb += [
-            write.addr.eq(register(m, register(m, address, "address"), "late_address")),
-            write.data.eq(
-                Cat(register(m, data, "late_data"), Cat(parity, write.addr, write.en).xor())
-            ),
-            write.en.eq(register(m, register(m, valid, "valid"), "late_valid")),
-            self.word.eq(stored),
-            self.corrupt.eq(register(m, parities, "parities").xor()),
-        ]
+        address = register(m, register(m, address, "address"), "late_address")
+        valid = register(m, register(m, valid, "valid"), "late_valid")
+        for share, name in enumerate(("words", "masks")[: self._shares]):
+            words = block_ram(m, name, WORD_BITS + 1, STORE_WORDS)
+            write, stored = words.write_port(), words.read(m, self.read_address, "stored")
+            data = self.write_data.word_select(share, WORD_BITS)
+            data = register(m, data, "data", clear=self.scrubbing)
+            odd = register(m, Cat(data, ~inverse).xor(), "parity")
+            m.d.comb += [
+                write.addr.eq(address),
+                write.data.eq(Cat(register(m, data, "late_data"), Cat(odd, address, valid).xor())),
+                write.en.eq(valid),
+                self.word.word_select(share, WORD_BITS).eq(stored),
+                self.corrupt[share].eq(parity(m, stored, "parities")),
+            ]
         return m

@@ -7,6 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
+from octacurve.spec.build import Build
 from octacurve.spec.regmap import (
     ADDRESS_BITS,
     KEY_SLOTS,
@@ -16,23 +17,24 @@ from octacurve.spec.regmap import (
     Outcome,
 )
 
-from ..control.ports import SignerData, SignerPort
+from ..control.ports import SignerPort, signer_data_port
 from ..lib.pipeline import register
 from ..lib.tally import tally
 from ..sha512.absorber import PUBLIC, SECRET
 from ..sha512.compressor import CHAIN_WORDS
 from ..sha512.hasher import Hasher
 from .conductor import Conductor
+from .converter import Converter
 from .mover import Mover
 from .queue import MessageQueue
-from .scripts import SCRIPTS
+from .scripts import write_scripts
 from .slots import KeyPort, Slots
 from .steps import Need, When
 from .store import STORE_WORDS, Place, Store, locate
+from .trivium import Trivium
 from .window import Window
 
 SCRUB_CYCLES = max(STORE_WORDS, MESSAGE_QUEUE_WRITES)
-_TAKES_MESSAGE = [code for code, steps in SCRIPTS.items() if any("closes" in s for s in steps)]
 
 
 class Signer(wiring.Component):
@@ -42,21 +44,24 @@ class Signer(wiring.Component):
     but the slots that hold a key.
     """
 
-    life: In(SignerPort)
-    worker: In(SignerData)
-    key: In(KeyPort)
-    address: In(ADDRESS_BITS)
-    write: In(1)
-    write_data: In(WORD_BITS)
-    read_data: Out(WORD_BITS)
-    busy_write: Out(1)
-    message_refused: Out(1)
-
-    def __init__(self) -> None:
-        self._window, self._queue, self._hasher = Window(), MessageQueue(), Hasher()
-        self._conductor, self._mover = Conductor(), Mover()
-        self._slots, self._store = Slots(), Store()
-        super().__init__()
+    def __init__(self, build: Build) -> None:
+        self._build, self._scripts = build, write_scripts(masked=build.masked)
+        self._window, self._queue, self._hasher = Window(), MessageQueue(), Hasher(build.shares)
+        self._conductor, self._mover = Conductor(self._scripts), Mover(build.shares)
+        self._slots, self._store = Slots(), Store(build.shares)
+        super().__init__(
+            {
+                "life": In(SignerPort),
+                "worker": In(signer_data_port(build)),
+                "key": In(KeyPort),
+                "address": In(ADDRESS_BITS),
+                "write": In(1),
+                "write_data": In(WORD_BITS),
+                "read_data": Out(WORD_BITS),
+                "busy_write": Out(1),
+                "message_refused": Out(1),
+            }
+        )
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
@@ -99,6 +104,8 @@ class Signer(wiring.Component):
         self._wire_hasher(m)
         self._wire_store(m, scrubbing)
         self._wire_engine(m)
+        if self._build.masked:
+            self._wire_masks(m, scrubbing)
         self._tally(m, scrubbing)
         bad_message = self._take_message(m, scrubbing)
         self._judge(m, scrubbing, bad_message)
@@ -177,7 +184,8 @@ class Signer(wiring.Component):
         stores = Signal()
         m.d.sync += stores.eq(mover.takes & step.sinks.store)
         with m.If(stores):
-            m.d.comb += write(step.place | mover.write_index, slot, mover.word)
+            index = mover.write_index  # a flip must not carry a refresh into the next place
+            m.d.comb += write(step.place | Cat(index[:-1], index[-1] & step.wide), slot, mover.word)
         with m.Elif(window.writes_key):
             word = window.index[: exact_log2(OPERAND_WORDS)]
             m.d.comb += write(Place.NEW_KEY | word, slot, window.word)
@@ -193,6 +201,32 @@ class Signer(wiring.Component):
             self.worker.operand_valid.eq(mover.lands & step.sinks.mailbox),
             self.worker.result_address.eq(mover.read_index),
             mover.result.eq(self.worker.result),
+        ]
+
+    def _wire_masks(self, m: Module, scrubbing: Value) -> None:
+        """The converter comes between the mover and the mailbox."""
+        life, window, mover, step = self.life, self._window, self._mover, self._conductor.step
+        m.submodules.trivium = trivium = Trivium()
+        converter, is_protected = Converter(), Signal()
+        m.submodules.converter = ResetInserter(scrubbing)(converter)
+        with m.If(life.starts):
+            protected = (command for command in self._build.commands if command.is_protected)
+            m.d.sync += is_protected.eq(life.code.matches(*protected))
+        operand = Mux(converter.is_mask, step.mask, step.operand)
+        m.d.comb += [
+            trivium.runs.eq(life.active | window.writes_random),
+            trivium.seed.eq(Mux(window.writes_random, window.word, 0)),
+            mover.random.eq(trivium.random),
+            Cat(self._hasher.random, converter.random).eq(trivium.random),
+            mover.converting.eq(converter.busy),
+            converter.start.eq(mover.takes & step.sinks.mailbox),
+            converter.shares.eq(mover.word),
+            converter.masks.eq(register(m, is_protected & step.mask.any(), "masks")),
+            converter.leaves_room.eq(register(m, ~step.sources.as_value().any(), "extends")),
+            converter.ends.eq(register(m, scrubbing | mover.finished & ~step.carries, "ends")),
+            self.worker.operand_address.eq(operand * OPERAND_WORDS | mover.write_index),
+            self.worker.operand.eq(converter.word),
+            self.worker.operand_valid.eq(converter.is_sum | converter.is_mask),
         ]
 
     def _tally(self, m: Module, scrubbing: Value) -> None:
@@ -211,11 +245,14 @@ class Signer(wiring.Component):
     def _take_message(self, m: Module, scrubbing: Value) -> Value:
         """Return whether the message is spoilt."""
         queue, window, mover, step = self._queue, self._window, self._mover, self._conductor.step
+        takers = (
+            code for code, steps in self._scripts.items() if any("closes" in s for s in steps)
+        )
         is_open = Signal()
         with m.If(scrubbing | mover.finished & step.closes):
             m.d.sync += is_open.eq(0)
         with m.Elif(self.life.starts):
-            m.d.sync += is_open.eq(self.life.code.matches(*_TAKES_MESSAGE))
+            m.d.sync += is_open.eq(self.life.code.matches(*takers))
         has_room = is_open & queue.has_room
         m.d.comb += [
             window.room.eq(Mux(is_open, queue.room, 0)),
@@ -258,9 +295,12 @@ class Signer(wiring.Component):
         misderived = Signal(name="misderived")
         m.d.comb += misderived.eq(conductor.unmet & is_vital)
         damaged = self._slots.damaged | conductor.astray | misderived
+        corrupt = Mux(mover.lands & step.sources.store, self._store.corrupt, 0)
+        if self._build.masked:  # a glitch must not join the shares' parities
+            corrupt = register(m, corrupt, "corrupt")
+        corrupt = corrupt.any() | self._hasher.unsound
         m.d.sync += [life.refuses.eq(0), life.refusal.eq(0), life.faulty.eq(damaged)]
         with m.If(~scrubbing & ~life.stops):
-            corrupt = mover.lands & step.sources.store & self._store.corrupt
             m.d.sync += life.faulty.eq(corrupt | damaged)
             m.d.sync += life.refuses.eq(bad_message | conductor.unmet & ~is_vital)
             with m.If(bad_message):
@@ -272,14 +312,20 @@ class Signer(wiring.Component):
                         m.d.sync += life.refusal.eq(reason)
 
     def _compare(self, m: Module) -> Value:
-        """Return whether a whole digest has been compared, and was equal."""
-        mover = self._mover
+        """Return whether a whole digest or key has been compared, and was equal."""
+        mover, step = self._mover, self._conductor.step
+        compares, word = mover.lands & step.sinks.zero, mover.word
+        is_last = Cat(mover.write_index[:-1], mover.write_index[-1] | ~step.wide).all()
+        if self._build.masked:  # no shares may meet but those of a difference
+            shares = register(m, word, "compared", clear=~compares)
+            word = shares[:WORD_BITS] ^ shares[WORD_BITS:]
+            compares, is_last = register(m, Cat(compares, is_last), "comparing")
         same, differs = Signal(name="same"), Signal(name="differs")
         with m.If(self.life.starts):
             m.d.sync += [same.eq(0), differs.eq(0)]
-        with m.Elif(mover.lands & self._conductor.step.sinks.zero):
-            m.d.sync += differs.eq(differs | mover.word.any())
-            m.d.sync += same.eq(mover.write_index.all() & ~differs & ~mover.word.any())
+        with m.Elif(compares):
+            m.d.sync += differs.eq(differs | word.any())
+            m.d.sync += same.eq(is_last & ~differs & ~word.any())
         return same & ~differs
 
     def _count_context(self, m: Module) -> Value:

@@ -41,6 +41,7 @@ class Window(wiring.Component):
     single: Out(1)
     ends: Out(1)
     writes_key: Out(1)
+    writes_random: Out(1)
     writes_state: Out(1)
     writes_blocks: Out(1)
     locks: Out(KEY_SLOTS)
@@ -78,6 +79,7 @@ class Window(wiring.Component):
             self.writes_message.eq(writes(*message)),
             self.single.eq(writes(regmap.MESSAGE_BYTE)),
             self.ends.eq(writes(regmap.MESSAGE_END)),
+            self.writes_random.eq(writes(regmap.RANDOM_SCALE, regmap.RANDOM_BLIND)),
             writes_lock.eq(writes(regmap.KEY_LOCK)),
             writes_name.eq(writes(regmap.KEY_NAME)),
         ]

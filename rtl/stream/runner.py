@@ -43,6 +43,7 @@ class Runner(wiring.Component):
             command.start.eq(0),
             command.abort.eq(overdue & self.tick | fetch.ends),
             command.code.eq(load.job),
+            command.is_odd.eq(load.job.xor()),
         ]
         with m.FSM() as life:
             with m.State("wiping"), m.If(~command.busy & ~command.abort):

@@ -14,12 +14,12 @@ from octacurve.spec.build import Build
 from octacurve.spec.sha512 import BLOCK_BYTES
 from octacurve.tools.markdown import table
 
-from ..cores.measure import PLAIN, TINY
+from ..cores.measure import MASKED, PLAIN, TINY
 from ..report.sources import COMPILER, SERVER, VEXRISCV, Source, c_library, files, verilog
 from ..report.study import Bar, Figures, Job, Study
 from ..report.workload import MESSAGE_BYTES, OPERATIONS, cases, most_cycles
 
-_BUILDS = (*PLAIN, *(build.but(with_hash=True) for build in PLAIN))
+_BUILDS = (*PLAIN, *(build.but(with_hash=True) for build in PLAIN), MASKED)
 _ON_SMALL_CPU = {"Software": "software", "`tiny`": "accel"}
 _LEAST_GAIN = 10  # of `tiny` over software, on X25519
 _FURTHER_BLOCKS = 500  # so many that the scalars' share of the difference is a few cycles
@@ -96,6 +96,8 @@ def _bars(figures: Figures) -> Iterator[Bar]:
     for label, limits in _MOST.items():
         for key, limit in limits.items():
             yield Bar(f"{label} call cycles, {key}", figures[label][key], "<=", limit)
+    protected, plain = (figures[f"fast-hash{mode}"]["exchange"] for mode in (", protected", ""))
+    yield Bar("fast-hash exchange, protected against plain", round(protected / plain, 3), "<=", 3)
     yield Bar("tiny against software, exchange", _gain(figures, "exchange"), ">=", _LEAST_GAIN)
 
 

@@ -18,7 +18,8 @@ WITH_HASH = tuple(build.but(with_hash=True) for build in PLAIN[:2])
 FOR_448 = tuple(Build.named(build.profile.name, "448") for build in PLAIN[:2])
 TINY = Build.named("tiny")
 PROFILES = (TINY, *PLAIN)
-BUILDS = (*PROFILES, *WITH_HASH, *FOR_448)
+MASKED = WITH_HASH[1].but(masked=True)
+BUILDS = (*PROFILES, *WITH_HASH, MASKED, *FOR_448)
 ON_ICE40 = (TINY, *(TINY.but(subset=subset) for subset in Subset if subset), PLAIN[0])
 IN_SILICON = (TINY, PLAIN[0])
 
@@ -34,7 +35,7 @@ def families(build: Build) -> tuple[Family, ...]:
 
 def seeds(build: Build) -> tuple[int, ...]:
     """A route takes minutes."""
-    return (1,) if build in FOR_448 else (1, 2, 3)
+    return (1,) if build in (MASKED, *FOR_448) else (1, 2, 3)
 
 
 def area(build: Build, family: Family) -> dict[str, int]:

@@ -32,7 +32,7 @@ def draw_blocks() -> str:
     canvas.arrow((92, 325), (135, 325))
 
     canvas.box(490, 45, 130, 50, BLUE, "Sequencer")
-    canvas.box(665, 45, 120, 50, AMBER, f"Program ROM\nup to {machine.rom_words:,} words")
+    canvas.box(665, 45, 120, 50, AMBER, f"Program ROM\n{machine.rom_words:,} words")
     canvas.box(
         490, 140, 130, 115, AMBER, f"Register file\n{machine.registers} elements,\nconstants"
     )

@@ -5,7 +5,7 @@ at 3 / n, with 95 % confidence. Not assessed: two faults in a call, glitches, fl
 configuration, and faults in the CPU.
 
 A flip in a ROM lasts, and the next call meets it in both passes. That call may fail, but may not
-give a wrong result. The constants have no check, and a sample seldom hits the few that matter.
+give a wrong result.
 
 With slots, the next call counts as right only if no other slot was filled or unlocked.
 """
@@ -23,12 +23,13 @@ from .outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect, total
 
 # With protection, and without
 _FLIPS = {
-    Build.named("fast"): (10_000, 1_600),
-    Build.named("compact"): (1_600, 0),
-    Build.named("turbo"): (1_600, 0),
+    Build.named("fast"): (64_000, 1_600),
+    Build.named("compact"): (4_000, 0),
+    Build.named("turbo"): (4_000, 0),
     Build.named("fast", "448"): (190, 95),
     Build.named("fast", "mote159"): (600, 300),
-    Build.named("fast", with_hash=True): (3_000, 1_000),
+    Build.named("fast", with_hash=True): (16_000, 1_000),
+    Build.named("fast", with_hash=True, masked=True): (3_000, 0),
 }
 # Without protection: half of them at random, and half aimed
 _FLIPS_WHILE_SIGNING = {
@@ -38,7 +39,7 @@ _FLIPS_WHILE_SIGNING = {
     Build.named("turbo"): 1_000,
     Build.named("fast", "448"): 200,
 }
-_FLIPS_IN_ROMS = {Build.named("fast"): 1_900, Build.named("fast", with_hash=True): 1_500}
+_FLIPS_IN_ROMS = {Build.named("fast"): 7_000, Build.named("fast", with_hash=True): 2_000}
 _LEAST_FLIPS = {True: 20, False: 95}  # without protection, some result must come out wrong
 _FORBIDDEN = (
     Effect.WRONG_RESULT.value,

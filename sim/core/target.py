@@ -29,13 +29,14 @@ from octacurve.protocol.requests import (
     build_for,
 )
 from octacurve.spec.build import Build
-from octacurve.spec.commands import TWINS, Command
+from octacurve.spec.commands import TWINS, Command, Result
 from octacurve.spec.curves import Curve
 from octacurve.spec.regmap import (
     POINT,
     RANDOM_BLIND,
     RANDOM_SCALE,
     SCALAR,
+    SCALAR_MASK,
     SIGNATURE_R,
     SIGNATURE_S,
     VERDICT_VALID,
@@ -44,7 +45,7 @@ from octacurve.spec.regmap import (
     Register,
 )
 
-from ..reference import ED25519, EDWARDS, to_int
+from ..reference import ED25519, EDWARDS, MONTGOMERY, to_int
 from .model import Completion, CoreModel
 
 _Operands = dict[Register, bytes]
@@ -53,6 +54,10 @@ _REFUSALS: dict[Code, str] = {
     Outcome.BAD_POINT: BAD_POINT,
     Outcome.NEEDS_PROTECTION: NEEDS_PROTECTION,
 }
+_CONFIRMATIONS = {
+    Command.EXCHANGE: Command.EXCHANGE_CONFIRM,
+    Command.KEY_EXCHANGE: Command.KEY_EXCHANGE_CONFIRM,
+}
 
 
 class CoreTarget:
@@ -60,8 +65,8 @@ class CoreTarget:
 
     Each curve gets `profile`'s core for that curve, at its first request. A `waveform` is an open
     file, which holds a VCD of the first such core after `close`. It does as the C library does:
-    the core confirms a signature or its public key; or with `protect`, it checks a signature, and
-    computes all else twice.
+    the core confirms a signature or its public key; or with `protect`, it checks a signature,
+    confirms an exchange, and computes all else twice.
     """
 
     max_message_bytes = 16 * 2**20
@@ -167,7 +172,9 @@ class CoreTarget:
     def _confirm(
         self, curve: Curve, command: Command, operands: _Operands, *messages: bytes
     ) -> None:
-        if not (self._protect or _accepts(self._run_once(curve, command, operands, *messages))):
+        if self._protect != command.is_protected:
+            return
+        if not _accepts(self._run_once(curve, command, operands, *messages)):
             raise ToolError(f"the core is faulty: its result failed {command.name}")
 
     def _equation(self, claim: Verify) -> _Operands:
@@ -181,8 +188,12 @@ class CoreTarget:
 
     def _compute(self, curve: Curve, command: Command, operands: _Operands) -> Completion:
         """Return a result or a verdict, or raise the core's refusal of the operands."""
-        done = self._run_once(curve, command, operands)
-        if self._protect:
+        random = _randomness(curve) if self._protect and command in _CONFIRMATIONS else {}
+        done = self._run_once(curve, command, operands | random)
+        if random and done.outcome is Outcome.OK:
+            claim = operands | random | {SIGNATURE_R: done.result}
+            self._confirm(curve, _CONFIRMATIONS[command], claim)
+        elif self._protect:
             again = self._run_once(curve, command, operands)
             if (again.outcome, again.result) != (done.outcome, done.result):
                 raise ToolError(f"two runs of {command.name} on the core disagree")
@@ -194,9 +205,10 @@ class CoreTarget:
         self, curve: Curve, command: Command, operands: _Operands, *messages: bytes
     ) -> Completion:
         if self._protect and command in TWINS:
-            size = curve.operand_bytes
-            random = {name: secrets.token_bytes(size) for name in (RANDOM_SCALE, RANDOM_BLIND)}
-            command, operands = TWINS[command], operands | random
+            command, operands = TWINS[command], _randomness(curve) | operands
+        if command.is_protected and SCALAR in operands:
+            mask = secrets.token_bytes(curve.operand_bytes)
+            operands = operands | in_shares(curve, command, operands[SCALAR], mask)
         done = self._model(curve).execute(command, operands, *messages)
         if done.outcome not in (Outcome.OK, Outcome.BAD_SIGNATURE, *_REFUSALS):
             raise ToolError(f"the core ended {command.name} with the outcome {done.outcome.name}")
@@ -208,6 +220,19 @@ class CoreTarget:
             waveform = None if self._models else self._waveform
             self._models[curve] = CoreModel(build_for(curve, self._build), waveform)
         return self._models[curve]
+
+
+def _randomness(curve: Curve) -> _Operands:
+    return {name: secrets.token_bytes(curve.operand_bytes) for name in (RANDOM_SCALE, RANDOM_BLIND)}
+
+
+def in_shares(curve: Curve, command: Command, scalar: bytes, mask: bytes) -> _Operands:
+    """With a mask the core takes the scalar as it is, so it is clamped or cut here."""
+    size, value = curve.operand_bytes, to_int(scalar) % 2**curve.field.bits
+    if command.result is Result.U_COORDINATE or command is Command.EXCHANGE_CONFIRM:
+        value = MONTGOMERY[curve.name].clamp(scalar)
+    masked = (value + to_int(mask)) % 256**size
+    return {SCALAR: masked.to_bytes(size, "little"), SCALAR_MASK: mask}
 
 
 def _sum(point: bytes, addend: bytes) -> bytes:

@@ -8,7 +8,7 @@
 #define SECRET 0x5E5E5E5EU
 #define APART __attribute__((noinline))
 
-static uint32_t status;
+static uint32_t status, command;
 
 APART static uint32_t transfer(uint32_t word)
 {
@@ -33,7 +33,8 @@ static uint32_t read_word(void *context, uint32_t offset)
     case OCTA_REG_KEY_STATUS:
         return 0;
     default:
-        return transfer(SECRET);
+        return command == OCTA_COMMAND_CODE_EXCHANGE_CONFIRM ? OCTA_VERDICT_VALID
+                                                             : transfer(SECRET);
     }
 }
 
@@ -41,6 +42,7 @@ static void write_word(void *context, uint32_t offset, uint32_t value)
 {
     (void)context;
     transfer(value);
+    command = offset == OCTA_REG_COMMAND ? value : command;
     if (offset == OCTA_REG_ABORT) {
         status = OCTA_STATUS_DONE_MASK | OCTA_STATUS_OUTCOME_ABORTED << OCTA_STATUS_OUTCOME_SHIFT;
     } else if (offset == OCTA_REG_COMMAND && value == OCTA_COMMAND_CODE_LOAD_EXCHANGE_KEY) {

@@ -23,14 +23,15 @@ def flip(bit):
 
 
 @each_curve
-def test_each_pass_gets_its_own_bytes_from_the_source(library, curve):
+def test_an_exchange_is_confirmed_with_its_randomness_and_a_new_mask(library, curve):
     device, exchange, rng = device_for(library, curve, PROTECTED), Exchange(curve), random.Random(6)
     draws = [rng.randbytes(CURVES[curve].operand_bytes - 1) + b"\xff" for _ in range(4)]
     with_source(library, *draws)
     assert exchange.run(device, exchange.key(device)) == exchange.shared
     values = [to_int(draw) % 2**exchange.reference.bits for draw in draws]
-    passes = [(Command.PROTECTED_EXCHANGE, *values[i : i + 2]) for i in (0, 2)]
-    assert library.core.commands == passes
+    passes = Command.PROTECTED_EXCHANGE, Command.EXCHANGE_CONFIRM
+    assert library.core.commands == [(command, *values[:2]) for command in passes]
+    assert [mask for _, mask in library.core.shares] == [*map(to_int, draws[2:])]
     assert library.core.is_clean
 
 
@@ -62,11 +63,10 @@ def test_only_a_draw_that_is_zero_mod_p_or_stuck_is_an_error(library, curve, kin
 
 
 @each_curve
-@each_pass
-def test_a_wrong_bit_at_either_end_of_a_shared_secret_is_a_fault(library, curve, faulty):
+def test_a_wrong_bit_at_either_end_of_a_shared_secret_is_a_fault(library, curve):
     device, exchange = device_for(library, curve, PROTECTED), Exchange(curve)
     for bit in (0, 8 * exchange.size - 1):
-        spoil(library.core, faulty, flip(bit))
+        spoil(library.core, 0, flip(bit))
         assert exchange.run(device, exchange.key(device)) == Status.FAULT
 
 

@@ -28,7 +28,7 @@ from octacurve.spec.regmap import Outcome
 L, P = ED25519.order, ED25519.p
 
 PASSES = {
-    "x25519": [Command.PROTECTED_EXCHANGE] * 2,
+    "x25519": [Command.PROTECTED_EXCHANGE, Command.EXCHANGE_CONFIRM],
     "sign": [Command.PROTECTED_BASE_MULTIPLY, Command.VERIFY],
     "multiply": [Command.PROTECTED_POINT_MULTIPLY] * 2,
     "verify": [Command.VERIFY] * 2,
@@ -65,14 +65,16 @@ def test_a_call_is_two_passes_under_one_hold_of_the_lock(accelerator, core, name
 
 def test_each_secret_scalar_gets_its_own_bytes_from_the_source(accelerator, library, core):
     rng = random.Random(6)
-    values = [rng.getrandbits(256) for _ in range(14)]
+    values = [rng.getrandbits(256) for _ in range(17)]
     with_source(library, *map(to_bytes, values))
     key = accelerator.key("ed25519", SEED)
     accelerator.output("ed25519_sign", 64, key, b"m", 1, NULL)
     accelerator.output("x25519", 32, accelerator.key("x25519", SEED), PUBLIC)
     accelerator.output("ed25519_multiply", 32, SEED, PUBLIC)
-    sent = [each for command, *pair in core.commands if command != Command.VERIFY for each in pair]
-    assert sent == [value % 2**255 for value in values]
+    randomised = [pair for command, *pair in core.commands if command != Command.VERIFY]
+    scales, masks = (0, 3, 5, 8, 8, 12, 15), (2, 2, 7, 10, 11, 14, 14)
+    assert randomised == [[values[n] % 2**255, values[n + 1] % 2**255] for n in scales]
+    assert [mask for _, mask in core.shares] == [values[n] for n in masks]
 
 
 @pytest.mark.parametrize(
@@ -81,14 +83,17 @@ def test_each_secret_scalar_gets_its_own_bytes_from_the_source(accelerator, libr
     ids=["failure", "nothing written", "zero", "p", "the ignored bit", "p and the ignored bit"],
 )
 def test_one_bad_draw_is_an_error(protected, library, core, bad):
-    sound = [to_bytes(n) for n in (3, 4, 5)]
-    for name, draws in (("x25519", 4), ("sign", 2), ("multiply", 4)):
+    """Any bytes but zeros will do for a mask, which only a core gets."""
+    sound, has_masks = [to_bytes(n) for n in range(3, 7)], library.core is not None
+    on_core = {"x25519": "RRMM", "sign": "RRM", "multiply": "RRMRR"}
+    in_software = {"x25519": "RRRR", "sign": "RR", "multiply": "RRRR"}
+    for name, draws in (on_core if has_masks else in_software).items():
         call = prepare(protected, name)
-        for position in range(draws):
+        for position in (n for n, kind in enumerate(draws) if kind == "R" or not any(bad or b"")):
             with_source(library, *sound[:position], bad)
             core.commands.clear()
             assert call() == Status.NO_RANDOMNESS
-            assert len(core.commands) <= position // 2
+            assert len(core.commands) <= position // 3
             assert library.core is None or core.is_clean
         assert call() == ANSWERS[name]
 
@@ -115,7 +120,8 @@ def test_randomness_that_never_reached_the_core_is_an_error(accelerator, core, r
 def test_a_wrong_result_or_outcome_is_a_fault(accelerator, core, name, faulty):
     outcomes = (Outcome.ZERO_RESULT, Outcome.BAD_POINT, Outcome.BAD_SIGNATURE, Outcome.FAULT)
     call = prepare(accelerator, name)
-    for change in (flip(0), flip(255), *(lambda _, result, o=o: (o, result) for o in outcomes)):
+    top = 31 if (name, faulty) == ("x25519", 1) else 255  # a confirmation's verdict is one word
+    for change in (flip(0), flip(top), *(lambda _, result, o=o: (o, result) for o in outcomes)):
         spoil(core, faulty, change)
         assert call() == Status.FAULT
         assert core.is_clean

@@ -279,8 +279,8 @@ def test_a_write_that_is_lost_is_a_fault(device, hash_core):
 @pytest.mark.parametrize(
     ("scheme", "own", "opening", "using"),
     [
-        ("x25519", "EXCHANGE_PUBLIC", "KEY_EXCHANGE_PUBLIC", "PROTECTED_KEY_EXCHANGE"),
-        ("ed25519", "BASE_MULTIPLY", "KEY_PUBLIC", "SIGN_END VERIFY"),
+        ("x25519", "EXCHANGE_PUBLIC", "KEY_EXCHANGE_PUBLIC", "KEY_EXCHANGE_CONFIRM"),
+        ("ed25519", "BASE_MULTIPLY", "KEY_PUBLIC", "PROTECTED_SIGN_END VERIFY"),
     ],
 )
 def test_protection_takes_two_passes(device, hash_core, scheme, own, opening, using):
@@ -354,7 +354,7 @@ def test_protection_withholds_a_faulty_signature(device, hash_core):
     key = store(device, "ed25519", 0)
 
     def spoil_s(offset, value):
-        is_s = offset == regmap.RESULT.offset and hash_core.commands[-1] == Command.SIGN_END
+        is_s = offset == regmap.RESULT.offset and hash_core.commands[-1].plain is Command.SIGN_END
         return hash_core.model.read_word(offset) ^ 1 if is_s else None
 
     hash_core.intercept = spoil_s

@@ -156,7 +156,7 @@ def optimised(request):
 
 
 @pytest.mark.parametrize(
-    "command", [c for c in COMMANDS if c not in (Command.WIPE, Command.CONFIRM)]
+    "command", [c for c in COMMANDS if c is not Command.WIPE and "CONFIRM" not in c.name]
 )
 def test_each_cpu_answers_rightly_and_leaves_no_trace_on_the_stack(optimised, command):
     """The operands change, but not their addresses."""

@@ -71,7 +71,7 @@ def test_a_core_for_verification(library, profile, with_hash, protected):
 
 
 @pytest.mark.parametrize(
-    ("commands", "code", "known"), [("exchange", 1, {1, 5, 6, 23, 24}), ("verify", 2, {4, 5})]
+    ("commands", "code", "known"), [("exchange", 1, {1, 5, 6, 23, 24, 30}), ("verify", 2, {4, 5})]
 )
 def test_the_registers_say_which_commands_there_are(commands, code, known):
     with core_with(commands, "tiny", with_hash=False) as core:

@@ -24,11 +24,11 @@ def test_a_mote_folder_has_its_own_registers_a_warning_and_a_bench(tmp_path):
     assert ("RESULT[4]" in registers, "RESULT[5]" in registers) == (True, False)
     commands = registers["COMMAND"].get_fields()[0].enumerated_values[0].enumerated_values
     names = "EXCHANGE WIPE PROTECTED_EXCHANGE EXCHANGE_PUBLIC PROTECTED_EXCHANGE_PUBLIC"
-    assert [each.name for each in commands] == names.split()
+    assert [each.name for each in commands] == [*names.split(), "EXCHANGE_CONFIRM"]
     page = (tmp_path / "octacurve_registers.md").read_text()
     assert "[`result`](#result) | 5 |" in page
     assert "| 4 | `VERIFY` |" not in page
-    assert "BAD_SIGNATURE" not in page + (tmp_path / "octacurve.svd").read_text()
+    assert "BAD_POINT" not in page + (tmp_path / "octacurve.svd").read_text()
     assert "not interoperable with X25519" in (tmp_path / "octacurve.md").read_text()
     assert run_tool("iverilog", "-g2001", "octacurve_tb.v", "octacurve.v", cwd=tmp_path) == ""
 

@@ -24,8 +24,8 @@ MIXED = ED.add(ED.base, ORDER_4)
 pytestmark = pytest.mark.parametrize("build", PROFILES)
 
 
-def run(build, command, *operands, curve="448", randomness=(None, None)):
-    values = dict(zip(OPERANDS, [*[*operands, None, None, None][:4], *randomness], strict=True))
+def run(build, command, *operands, curve="448", randomness=(0, 0)):
+    values = dict(zip(OPERANDS, [*[*operands, 0, 0, 0][:4], *randomness], strict=True))
     microcode = compile_commands(Build.named(build, curve))
     return Interpreter(microcode, random.Random(0)).run(command, values)
 

@@ -96,7 +96,7 @@ TOP = 2**255
 BLINDS = [1, 2**64 - 1, 2**64, ref.ED25519.order, ref.ED25519.p, TOP - 1]
 
 
-def run_on_integers(microcode, command, scalar, point, scale=None, blind=None):
+def run_on_integers(microcode, command, scalar, point, scale=0, blind=0):
     operands = {SCALAR: scalar, POINT: point, RANDOM_SCALE: scale, RANDOM_BLIND: blind}
     return Interpreter(microcode, random.Random(0)).run(command, operands)
 
@@ -158,7 +158,8 @@ def test_no_two_instructions_come_too_close(microcode, command):
 
 def test_inversion_takes_254_squarings_and_11_multiplications():
     microcode = compile_formula(lambda program, a, _: Inverter(program)(a))
-    steps = [step for step, _ in microcode.listing.walk(0, bool) if step.opcode is Opcode.MULTIPLY]
+    run = microcode.listing.walk(microcode.entries[Command.EXCHANGE], bool)
+    steps = [step for step, _ in run if step.opcode is Opcode.MULTIPLY]
     squarings = sum(step.a == step.b for step in steps)
     assert (squarings, len(steps) - squarings) == (254, 11)
     for value in (0, 1, 2, ref.ED25519.p - 1):
@@ -202,7 +203,7 @@ def test_the_disassembly_has_every_word_under_its_routine():
     microcode = compile_formula(lambda _, a, b: a * b)
     lines = [line.split() for line in disassemble(microcode)]
     assert len(lines) == len(microcode.listing.instructions) + 1
-    assert lines[0][2:] == ["JUMP", str(lines.index(["command:"]))]
+    assert lines[Command.EXCHANGE][2:] == ["JUMP", str(lines.index(["command:"]))]
     assert ["MULTIPLY", "r0,", "r0,", "r1"] in [line[2:] for line in lines]
 
 

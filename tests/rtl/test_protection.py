@@ -114,4 +114,5 @@ def test_the_api_and_the_key_commands_reach_the_protected_commands(monkeypatch, 
     with Device(protect=True) as device:
         device.public_key(PrivateKey.generate("x25519"))
     assert run_command(["keygen", "--protect", "-o", str(tmp_path / "key")]) == 0
-    assert commands == {Command.PROTECTED_EXCHANGE, Command.PROTECTED_BASE_MULTIPLY}
+    exchange = {Command.PROTECTED_EXCHANGE, Command.EXCHANGE_CONFIRM}
+    assert commands == {*exchange, Command.PROTECTED_BASE_MULTIPLY}

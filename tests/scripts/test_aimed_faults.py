@@ -8,14 +8,14 @@ from builds import builds
 
 from octacurve.rtl.commands.compiler import compile_commands
 from octacurve.rtl.microcode.isa import Opcode
-from octacurve.sim.reference import EDWARDS
+from octacurve.sim.reference import EDWARDS, MONTGOMERY
 from octacurve.spec.build import Build
 from octacurve.spec.commands import Command
-from octacurve.spec.regmap import OPERANDS, SCALAR, SIGNATURE_S, WORD_BITS
-from scripts.faults.calls import EdwardsCalls
+from octacurve.spec.regmap import OPERANDS, POINT, SCALAR, SIGNATURE_S, WORD_BITS, Outcome
+from scripts.faults.calls import EdwardsCalls, ExchangeCalls
 from scripts.faults.injector import Aftermath, Flip, inject
 from scripts.faults.outcomes import Effect
-from scripts.probe.model import MAILBOX, SEQUENCER, build_model
+from scripts.probe.model import MAILBOX, SEQUENCER, Probe, build_model
 
 each_build = pytest.mark.parametrize("build", builds(["fast", "fast-448"]))
 EARLY = [2 ** (step / 3) for step in range(-48, -14)]
@@ -115,3 +115,54 @@ def test_a_move_cut_short_a_wrong_prefix_or_another_variant_gives_no_signature(
     moments = [n / 500 for n in range(500)]
     found = effects(build, getattr(calls(build), call)(), f"core.signer.{name}", bit, moments)
     assert found - {Effect.TIME_OUT} == {Effect.DETECTED}
+
+
+@pytest.mark.parametrize(
+    ("name", "delay"),
+    [("core.worker.life.entry", 0), (f"{SEQUENCER}.port__addr", 2)],
+)
+def test_a_flip_in_the_entry_runs_no_other_command(name, delay):
+    """Each makes `EXCHANGE` into `POINT_MULTIPLY`, which these operands would suit."""
+    probe, curve = Probe(Build.named("fast")), EDWARDS["25519"]
+    probe.start(
+        Command.EXCHANGE, {SCALAR: 5, POINT: int.from_bytes(curve.encode(curve.base), "little")}
+    )
+    probe.run(delay)
+    probe.flip(name, 2 if name.endswith("entry") else 1)
+    assert probe.finish() == (Outcome.FAULT, 0)
+
+
+@pytest.mark.parametrize("build", builds(["fast", "compact", "turbo", "fast-hash"]))
+def test_no_flip_of_the_ladders_flag_gives_a_wrong_exchange(build):
+    """The flips fall in every cycle of a step, or every fifth of a long one, near the end."""
+    call = ExchangeCalls(MONTGOMERY["25519"], Random(0)).exchange()
+    cycles = compile_commands(build).cycles(Command.PROTECTED_EXCHANGE)
+    moments = [0.85 + n / cycles for n in range(0, cycles // 500, 1 + cycles // 140_000)]
+    found = effects(build, call, "core.worker.engine.selector.flag", 0, moments, protect=True)
+    assert found == {Effect.DETECTED}
+
+
+@pytest.mark.parametrize("build", builds(["fast"], quick=["fast"]))
+def test_a_flipped_constant_gives_no_exchange(build):
+    microcode = compile_commands(build)
+    (address,) = (at for at, value in microcode.constants.items() if value == 1 << 254)
+    call, rom = (
+        ExchangeCalls(MONTGOMERY["25519"], Random(0)).exchange(),
+        "core.worker.engine.registers.constants",
+    )
+    assert effects(build, call, rom, 256 * address + 100, [0, 0.5], protect=True) == {
+        Effect.DETECTED
+    }
+
+
+@pytest.mark.parametrize(
+    ("build", "rom", "bit"),
+    [
+        (Build(with_hash=True), "compressor", 60 * 33 + 5),
+        (Build(with_hash=True, masked=True), "masked.compressor", 3000),
+    ],
+)
+@pytest.mark.full
+def test_a_flipped_round_constant_gives_no_signature(build, rom, bit):
+    rom = f"core.signer.hasher.{rom}.round_constants"
+    assert effects(build, calls(build).sign(), rom, bit, [0]) == {Effect.DETECTED}

@@ -32,6 +32,7 @@ class FakeCore:
         self.on_wait = lambda: None
         self.stuck = False
         self.commands = []  # each with its two random operands
+        self.shares = []  # of each protected one
         self.accesses = self.locks = self.waits = self.interrupts = 0
         self.reset()
 
@@ -145,6 +146,16 @@ class FakeCore:
         self.outcome, self.result, self._kept = outcome, b"", None
         self.polls_left, self.dirty, self.busy_write = WIPE_POLLS, False, 0
 
+    def _unmasked(self, command, masked, mask):
+        """The real core neither clamps nor cuts a scalar that has a mask."""
+        curve = self.map.curve
+        self.shares.append((ref.to_int(masked), ref.to_int(mask)))
+        value = (ref.to_int(masked) - ref.to_int(mask)) % 2 ** (curve.field.bits + 1)
+        scalar = ref.to_bytes(value, curve.operand_bytes)
+        assert value < 2**curve.field.bits
+        assert "EXCHANGE" not in command.name or ref.MONTGOMERY[curve.name].clamp(scalar) == value
+        return scalar
+
     def _execute(self, command):
         assert command in self.map.commands
         curve = self.map.curve
@@ -153,13 +164,20 @@ class FakeCore:
         scalar, point, r, s, *random = operands
         scale, blind = (ref.to_int(each) % 2**curve.field.bits for each in random)
         self.commands.append((command, scale, blind))
-        if command in _PLAIN and not (scale % curve.field.p and blind):
+        if command.is_protected and not (scale % curve.field.p and blind):
             return Outcome.NO_RANDOMNESS, b""
+        if command.is_protected:
+            scalar = self._unmasked(command, scalar, s)
+        if command == Command.EXCHANGE_CONFIRM:
+            is_same = (scalar, point, scale, blind, ref.to_int(r)) == self._kept
+            outcome = Outcome.OK if is_same else Outcome.BAD_SIGNATURE
+            return outcome, ref.to_bytes(regmap.VERDICT_VALID)
         command = _PLAIN.get(command, command)
         if command == Command.EXCHANGE_PUBLIC:
             command, point = Command.EXCHANGE, ref.to_bytes(curve.base_u, curve.operand_bytes)
         if command == Command.EXCHANGE:
             shared = ref.MONTGOMERY[curve.name].exchange(scalar, point)
+            self._kept = scalar, point, scale, blind, ref.to_int(shared)
             return Outcome.OK if any(shared) else Outcome.ZERO_RESULT, shared
         edwards = ref.EDWARDS[curve.name]
         if command == Command.VERIFY:

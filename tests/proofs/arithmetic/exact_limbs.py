@@ -80,6 +80,9 @@ class LimbProgram(Program):
     def call(self, body):
         body()
 
+    def call_once_all_is_traced(self, body):
+        """The check of the constants has no result."""
+
     def load(self, register):
         return self._holding(self.operands[register])
 

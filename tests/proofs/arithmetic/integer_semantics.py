@@ -101,11 +101,14 @@ class SymbolicProgram(Program):
         storage = operand.storage
         assert storage.offsets == (operand.offset,)
         value = z3.IntVal(*storage.constants) if storage.constants else self._values[storage]
-        return {Use.DIRECT: value, Use.MASKED: z3.If(self.flag, value, 0)}[operand.use]
+        if_clear = {Use.DIRECT: None, Use.MASKED: 0, Use.SIGNED: -value}[operand.use]
+        return value if if_clear is None else z3.If(self.flag, value, if_clear)
 
     def _test(self, test, is_set):
         if test is isa.Test.FLAG:
             self.flag = is_set
+        elif test is isa.Test.TOGGLE:
+            self.flag = z3.Xor(self.flag, is_set)
         else:
             wanted = {isa.Test.REQUIRE_CLEAR: False, isa.Test.REQUIRE_SET: True}[test]
             self.met = z3.And(self.met, is_set == wanted)

@@ -2,11 +2,12 @@
 
 It runs the instructions that each helper traces, with induction over their loops. The final
 reduction is right for every value below the limit, and the others for every input that they accept.
-The limbs of a blinded scalar spell scalar + r * n, and fit their lengths. That scheduling keeps a
-helper's meaning is tested, not proved.
+The limbs of the blind spell r * n, and have room for a scalar. That scheduling keeps a helper's
+meaning is tested, not proved, and so is the way in which the helpers join a scalar's shares.
 """
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -18,7 +19,7 @@ from planting import Fault
 from octacurve.rtl.machine import Machine
 from octacurve.rtl.microcode.trace import Element
 from octacurve.rtl.pointmul import blinding, integers, montgomery
-from octacurve.sim.reference import EDWARDS, MONTGOMERY
+from octacurve.sim.reference import MONTGOMERY
 from octacurve.spec.curves import Curve
 
 
@@ -127,26 +128,34 @@ def clamp(program, n):
     program.prove(result == half + program[scalar] % half - program[scalar] % n.cofactor)
 
 
-def other_share(program, n):
-    scalar, share = program.arbitrary(n.top), program.arbitrary(n.top)
-    other = program[program.apply(blinding.other_share, scalar, share, n.curve)]
-    surplus = other + program[share] - program[scalar]
-    program.prove(
-        z3.Or([surplus == times * n.points for times in range(3)]), other < max(n.points, n.top)
-    )
+def flag_if_nonzero(program, _):
+    value = program.arbitrary(program.whole)
+    program.apply(integers.flag_if_nonzero, value)
+    program.prove(program.flag == (program[value] % (program.whole // 2) != 0))
+
+
+def add_exclusive_or(program, _):
+    for sign in (1, -1):
+        target, unit, covered = (program.arbitrary(program.whole) for _ in range(3))
+        before, is_set = program[target], z3.FreshBool()
+        program.apply(partial(blinding.add_exclusive_or, subtracts=sign < 0), target, covered, unit)
+        change = z3.If(z3.Xor(is_set, program.flag), sign * program[unit], 0)
+        program.prove(
+            z3.Or([program[target] == before + change + n * program.whole for n in (-1, 0, 1)]),
+            given=[program[covered] == z3.If(is_set, program[unit], 0)],
+        )
 
 
 def blind(program, n):
-    """The limbs spell scalar + r * kills_all, where r is a 1 and then 64 bits of `random`.
+    """The limbs spell r * kills_all, where r is a 1 and then 64 bits of `random`.
 
-    By induction over the loop: they start as kills_all; each round doubles them and adds the next
-    bit's multiple; the end adds the scalar.
+    By induction over the loop: they start as kills_all, and each round doubles them and adds the
+    next bit's multiple.
     """
     kills_all = math.lcm(n.points, 2 * n.p + 2 - n.points)  # the curve's points and the twist's
-    scalar, random = program.arbitrary(n.top), program.arbitrary(program.whole)
-    limbs, (before, loop, after) = program.trace(blinding.blind, scalar, random, n.curve)
+    carried, random = program.variables(3), program.arbitrary(program.whole)
+    _, (before, loop, _) = program.trace(blinding.multiply_order, carried, random, n.curve)
     assert len(counters(before, loop)) == 64
-    carried = program.carried(before, loop)
 
     def spelt(elements):
         return sum(program[element] * n.top**place for place, element in enumerate(elements))
@@ -168,14 +177,9 @@ def blind(program, n):
         program.run(loop, counter)
         expected = 2 * total + z3.If(bit(program[random], counter), kills_all, 0)
         program.prove(spelt(carried) == expected, *invariant(rounds + 1), given=given)
-    total, given = forget_all_but_the_invariant(64)
-    program.run(after)
-    assert [limb.bits for limb in limbs[1:]] == [n.bits, n.bits]
-    program.prove(
-        spelt(limb.value for limb in reversed(limbs)) == total + program[scalar],
-        *(program[limb.value] < 1 << limb.bits for limb in limbs),
-        given=given,
-    )
+    lengths = blinding.limb_lengths(n.curve)
+    if lengths[:2] != (n.bits, n.bits) or ((2 << 64) - 1) * kills_all + n.top > 1 << sum(lengths):
+        raise RefutedError("a blinded scalar does not fit its limbs")
 
 
 FAULTS = [
@@ -187,14 +191,14 @@ FAULTS = [
     (require_equal, Fault(integers.require_equal, "REQUIRE_CLEAR", "FLAG")),
     (clear_bit, Fault(integers.clear_bit, ".masked()", "")),
     (clamp, Fault(montgomery.clamp, "bit_length() - 1", "bit_length() - 2")),
-    (other_share, Fault(blinding.other_share, "bit_length() - 1", "bit_length() - 2")),
-    (blind, Fault(blinding._add, "if position:", "if position == 1:")),
-    (blind, Fault(blinding.blind, "FACTOR_BITS + 1", "FACTOR_BITS")),
+    (flag_if_nonzero, Fault(integers.flag_if_nonzero, "TOGGLE", "FLAG")),
+    (add_exclusive_or, Fault(blinding.add_exclusive_or, "unit.masked()", "unit")),
+    (blind, Fault(blinding.add_limbs, "if position:", "if position == 1:")),
+    (blind, Fault(blinding.limb_lengths, "FACTOR_BITS + 1", "FACTOR_BITS")),
 ]
 FAULTS_448 = [
     (canonical, Fault(integers.canonical, "range((element.limit - 1) // p)", "range(2)")),
-    (low_bits, Fault(integers.low_bits, "loop(spare_bits)", "loop(spare_bits - 1)")),
-    (other_share, Fault(blinding.other_share, "if curve.cofactor * curve.order <", "if 0 >")),
+    (low_bits, Fault(integers.high_bits, "loop(count)", "loop(count - 1)")),
 ]
 # The helpers see only the curve, a register's width and the limit, so some builds share a proof.
 DISTINCT = {
@@ -218,12 +222,7 @@ def prove(label, claim):
 
 @pytest.mark.parametrize(
     ("label", "claim"),
-    [
-        case(label, claim)
-        for label in DISTINCT
-        for claim in dict(FAULTS + FAULTS_448)
-        if claim is not other_share or EVERY_BUILD[label].curve.name in EDWARDS
-    ],
+    [case(label, claim) for label in DISTINCT for claim in dict(FAULTS + FAULTS_448)],
 )
 def test_the_helper_is_right(label, claim):
     prove(label, claim)

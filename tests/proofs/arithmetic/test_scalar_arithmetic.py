@@ -10,7 +10,8 @@ folded value is an unknown with a bound.
 3. With each limb and fold replaced by what it came from, the result less the expected value must
    have only multiples of L as coefficients.
 
-That the datapath cuts a limb where the instruction says is tested, not proved.
+That the datapath cuts a limb where the instruction says is tested, not proved. So is the sum of
+the two shares of a protected signature, each of which runs the same routines.
 """
 
 import pytest
@@ -23,12 +24,13 @@ from planting import Fault
 from octacurve.rtl.commands import scalars
 from octacurve.rtl.commands.compiler import routines_of
 from octacurve.rtl.commands.scalars import ScalarArithmetic
-from octacurve.rtl.commands.signing import DIGEST, SECOND_DIGEST, SECRET_SCALAR, SigningCommands
+from octacurve.rtl.commands.signing import DIGEST, Secrets, SigningCommands
 from octacurve.rtl.machine import Machine
 from octacurve.sim.reference import ED25519
 from octacurve.spec.regmap import SCALAR, SIGNATURE_R, SIGNATURE_S
 
 L = ED25519.order
+NONCE, SECRET = Secrets.of(masked=False)
 COMPACT = HASH_BUILDS["compact-hash"]
 every_build = pytest.mark.parametrize("build", builds(HASH_BUILDS, quick=HASH_BUILDS))
 
@@ -49,9 +51,9 @@ def digest(operands, halves):
 
 
 CLAIMS = {
-    "reduce": lambda x: digest(x, DIGEST),  # which is also the nonce of `SIGN_BEGIN`
+    "reduce": lambda x: digest(x, DIGEST),
     "multiply_add": lambda x: x[SIGNATURE_R] + x[SCALAR] * x[SIGNATURE_S],
-    "sign_end": lambda x: digest(x, SECOND_DIGEST) + digest(x, DIGEST) * x[SECRET_SCALAR],
+    "sign_end": lambda x: digest(x, NONCE.value) + digest(x, DIGEST) * x[SECRET.value[0]],
 }
 
 

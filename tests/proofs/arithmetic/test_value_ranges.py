@@ -7,20 +7,20 @@ A confirmation reads what an earlier command left, so for it each register may s
 - The final reduction accepts values below 2p, or 4p for 448.
 - A comparison by the sign of a difference accepts one within half a register's range of zero.
 - The comb accepts a scalar below 2^k, unless the command has already failed.
-- The loop that clears the spare bits of a 448 operand accepts values below 2^480.
+- Clearing an operand's spare bits accepts values that are no longer than an operand.
 - The divstep unit accepts twice a value below p.
 - A bit test, a cut, a store and an inversion accept no modular result, which may have carries
   pending.
 - The split of a scalar into two limbs accepts values below L.
 
-Intervals can't relate two registers, so three facts come from the helpers' proofs: that loop leaves
-a value below 2^k, a value that has passed `require_below` is below its bound, and a fold is below
-L. Two more are only tested: the NAF's index is below 8, and where a register is longer than an
-operand, no write reaches the mailbox's spare word.
+Intervals can't relate two registers, so four facts come from the helpers' proofs: clearing the
+spare bits leaves a value below 2^k, a value that has passed `require_below` is below its bound, a
+masked carry adds at most its unit, and a fold is below L. Two more are only tested: the NAF's index
+is below 8, and no write reaches the mailbox's spare word where a register outgrows an operand.
 """
 
 import pytest
-from builds import EVERY_BUILD, HASH_BUILDS, builds
+from builds import EVERY_BUILD, HASH_BUILDS, MASKED_BUILDS, builds
 from planting import Fault
 from value_ranges import OutOfRangeError, RangeAnalysis
 
@@ -30,7 +30,7 @@ from octacurve.rtl.commands.inverter import Inverter
 from octacurve.rtl.commands.scalars import ScalarArithmetic
 from octacurve.rtl.commands.signing import SigningCommands
 from octacurve.rtl.microcode.trace import Element
-from octacurve.rtl.pointmul import blinding, encoding
+from octacurve.rtl.pointmul import encoding
 from octacurve.rtl.pointmul.scalarmul import ScalarMultiplier
 from octacurve.spec.build import PROFILES
 from octacurve.spec.commands import Command
@@ -61,8 +61,8 @@ FAULTS = {
         Command.POINT_MULTIPLY,
         "full reduction",
     ),
-    "share stays negative": (
-        Fault(blinding.other_share, "share).plus_integer(points.masked())", "share)"),
+    "share has a bit too many": (
+        Fault(EdwardsCommands._comb_twice, "self._curve.order", "0"),
         Command.PROTECTED_BASE_MULTIPLY,
         "comb's scalar",
     ),
@@ -84,8 +84,12 @@ FAULTS = {
 }
 FAULTS_448 = {
     "u keeps its spare bits": FAULTS["u keeps its top bit"],
-    "share stays negative once": (
-        Fault(blinding.other_share, "if curve.cofactor * curve.order <", "if curve.order >"),
+    "share stays negative": (
+        Fault(
+            EdwardsCommands._end_split,
+            "share.plus_integer(points.masked())",
+            "share.plus_integer(0)",
+        ),
         Command.PROTECTED_BASE_MULTIPLY,
         "comb's scalar",
     ),
@@ -106,7 +110,7 @@ FAULTS_BY_BUILD = {"fast": FAULTS, "fast-448": FAULTS_448, "fast-hash": FAULTS_H
 
 
 @pytest.mark.parametrize(
-    "build", builds(EVERY_BUILD | HASH_BUILDS, quick=[*PROFILES, "fast-mote159"])
+    "build", builds(EVERY_BUILD | HASH_BUILDS | MASKED_BUILDS, quick=[*PROFILES, "fast-mote159"])
 )
 def test_every_value_is_in_range(build):
     analysis = RangeAnalysis(build)

@@ -104,16 +104,17 @@ class RangeAnalysis:
             self.accepted["doubled value to invert"] = Range(0, 2 * field.p - 2)
         if build.with_hash:
             self.accepted["scalar to split"] = self._scalars
-        if self._operand.high >> field.bits > 1:
-            self.accepted["value with spare bits"] = self._operand
+        self.accepted["value with spare bits"] = self._operand
 
     def check(self, command):
         listing = self._microcode.listing
         left = Range(0, self._whole - 1) if command.name.endswith("CONFIRM") else None
+        if command.name.endswith("EXCHANGE_CONFIRM"):  # from the ladder; other values only fail it
+            left = self.accepted["modular operand"]
         registers = self._microcode.machine.registers
         runs = {Kind(flag, failed=False): [left] * registers for flag in (0, 1)}
         self._indices, self._lanes = set(range(PLANE)), {}
-        self._bounded = {}  # by the register of a difference: its minuend's register, and the bound
+        self._bounded = {}  # by the register of a difference: the bounds that its sign vouches for
         self._modular = set()  # the registers that may have carries pending
         skipped = {}
         for step, counter in listing.walk(self._microcode.entries[command], lambda: False):
@@ -156,13 +157,18 @@ class RangeAnalysis:
             (self._modular.add if is_modular else self._modular.discard)(address)
 
     def _note_write(self, step, address):
-        """Remember what `require_below` compares, until either register is overwritten."""
+        """Remember what `require_below` compares, and that plus a constant, until overwritten."""
+        source = step.a and self._address(step.a)
+        constant, *_ = (step.b and step.b.storage.constants) or [None]
+        is_offset = step.opcode is Opcode.ADD_PLAIN and constant and step.b.use is Use.DIRECT
+        self._bounded.pop(address, None)
+        for bounds in self._bounded.values():
+            bound = bounds.get(source)
+            bounds.pop(address, None)
+            if bound and is_offset:
+                bounds[address] = bound + constant
         if self._origins[step][:2] == _REQUIRE_BELOW:
-            noted = {address: (self._address(step.a), *step.b.storage.constants)}
-        else:
-            noted = {}
-        kept = {at: pair for at, pair in self._bounded.items() if at != address} | noted
-        self._bounded = {at: pair for at, pair in kept.items() if pair[0] != address}
+            self._bounded[address] = {source: constant} if source != address else {}
 
     def _load(self, step, runs):
         address = self._address(step.destination)
@@ -197,12 +203,18 @@ class RangeAnalysis:
 
         if (step.opcode is Opcode.SUBTRACT_PLAIN) ^ (step.b.use is Use.SIGNED and not kind.flag):
             b = Range(-b.high, -b.low)
-        if origin[:2] == ["flag_if_below", "other_share"]:  # which asks whether a is negative
-            a = self._signed(registers[self._address(step.a)])
+        if origin[0] == "add_exclusive_or" and step.b.use is Use.MASKED:
+            # A limb has changed by the unit or not: `test_integer_helpers.py` proves it.
+            unit = self._read(step, step.b, kind._replace(flag=1), registers).high
+            adds = step.opcode is Opcode.ADD_PLAIN
+            return (
+                Range(0, self._low_bits.high + unit) if adds else Range(-unit, self._low_bits.high)
+            )
         exact = Range(a.low + b.low, a.high + b.high)
         if origin[0] == "low_bits" and step.opcode is Opcode.SUBTRACT_PLAIN:
             # Ranges can't tell that b is a's own top bits: `test_integer_helpers.py` proves it.
-            self._require(step, "value with spare bits", a)
+            if origin[1] != "carry_into":  # which clears the rest of the register
+                self._require(step, "value with spare bits", a)
             return self._low_bits
         # These two take any value: they test its top bit separately.
         if origin[0] == "flag_if_below" and not {"require_below", "require_equal"} & {*origin}:
@@ -225,8 +237,8 @@ class RangeAnalysis:
                     refined = registers.copy()
                     refined[address] = self._wrapped(narrowed)
                     if address in self._bounded and is_below and bit and not kind.failed:
-                        minuend, bound = self._bounded[address]
-                        refined[minuend] = Range(0, bound - 1)
+                        for register, bound in self._bounded[address].items():
+                            refined[register] = Range(0, bound - 1)
                     outcomes += [(following, refined) for following in _after(test, kind, bit)]
                     shifted_in.add(kind.flag ^ bit)
         if test is isa.Test.INDEX:
@@ -240,10 +252,6 @@ class RangeAnalysis:
         if value.low // self._whole == value.high // self._whole:
             return Range(value.low % self._whole, value.high % self._whole)
         return value
-
-    def _signed(self, value):
-        is_negative = value.low >= self._whole // 2
-        return Range(value.low - self._whole, value.high - self._whole) if is_negative else value
 
     def _address(self, operand, flag=0, step_over=0):
         address = self._microcode.addresses[operand.storage] + operand.offset + step_over

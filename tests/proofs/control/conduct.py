@@ -44,7 +44,8 @@ class AnyEngine(wiring.Component):
     def __init__(self, build):
         super().__init__(
             {
-                "entry": In(range(max(build.commands))),
+                "entry": In(range(max(build.commands) + 1)),
+                "entry_is_odd": In(1),
                 "finished": Out(1),
                 "outcome": Out(ENGINE_OUTCOMES),
                 "operand_address": Out(range(build.mailbox_words)),
@@ -97,7 +98,6 @@ def widths(build):
     return {
         "MAILBOX_BITS": (build.mailbox_words - 1).bit_length(),
         "CODE_BITS": max(build.commands).bit_length(),
-        "ENTRY_BITS": (max(build.commands) - 1).bit_length(),
     }
 
 
@@ -124,7 +124,7 @@ def check_conduct(folder, build, domain, method=REACHABILITY, plants=()):
     with (
         planted(_RETIMED, *plants),
         mock.patch.object(worker, "Engine", return_value=engine),
-        mock.patch.object(unit, "Hasher", side_effect=lambda: AnyHasher(whims)),
+        mock.patch.object(unit, "Hasher", side_effect=lambda _: AnyHasher(whims)),
     ):
         design = verilog.convert(top, name="dut", ports=ports, emit_src=False)
     return failures(
@@ -135,7 +135,7 @@ def check_conduct(folder, build, domain, method=REACHABILITY, plants=()):
         prepare=_SIGNERS_DATA if build.with_hash else "",
         FAULT=Outcome.FAULT,
         NO_RANDOMNESS=Outcome.NO_RANDOMNESS,
-        WIPE_ENTRY=Command.WIPE - 1,
+        WIPE_ENTRY=Command.WIPE,
         WAIT_CYCLES=WAIT_CYCLES[domain] + SIGNERS_WAIT * build.with_hash,
         **widths(build),
         **(_SIGNERS_STEPS if build.with_hash else {}),

@@ -13,7 +13,7 @@ LIFE, SEQUENCER = f"{WORKER}life.", f"{WORKER}engine.sequencer."
 PUBLIC_BY_DESIGN = [
     f"core.worker.engine.selector.{flag}" for flag in ("failed", "starved", "passed")
 ]
-SECRETS = (regmap.SCALAR, regmap.RANDOM_SCALE, regmap.RANDOM_BLIND)
+SECRETS = (regmap.SCALAR, regmap.SCALAR_MASK, regmap.RANDOM_SCALE, regmap.RANDOM_BLIND)
 
 
 @cache

@@ -66,7 +66,7 @@ def explore(microcode: Microcode, table: list[Step], command: Command) -> Paths:
         s.cycles < (machine.fetch_cycles if s.opcode.uses else machine.least_cycles) for s in table
     ):
         raise TableError("a word is over before the next is fetched")
-    entry = State(command - 1)
+    entry = State(command)
     graph, fresh = {}, [entry]
     while fresh:
         state = fresh.pop()

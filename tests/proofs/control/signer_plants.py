@@ -15,8 +15,8 @@ SIGNER_PLANTS = (
     # Leaks
     Fault(
         Mover.elaborate,
-        "answers[-1] & ~piece.busy",
-        "answers[-1] & ~piece.busy & ~(ON & self.lands & self.word[9])",
+        "answers[-1] & ~busy",
+        "answers[-1] & ~busy & ~(ON & self.lands & self.word[9])",
         name="key_bit_delays_a_move",
     ),
     Fault(

@@ -77,7 +77,7 @@ class Attack:
 
     def _start(self, command):
         user, rng, plain = self._user, self._rng, PLAIN.get(command, command)
-        slot = EXCHANGES if plain in EXCHANGING else SIGNS
+        slot = EXCHANGES if "KEY_EXCHANGE" in plain.name else SIGNS
         if plain in (*LOADING, Command.ERASE_KEY):
             slot = SPARE
         elif rng.random() < 0.1:

@@ -3,7 +3,7 @@
 Rules are checked on every step. Each script runs the engine once, and ends unless it waits for a
 message. Only a slot's commands give the engine a secret, after checking the scheme and the
 guard, and they overwrite every operand that it loads but the peer's point, the randomness and a
-signature to confirm. Both passes of a signature hash the same things, and their comparison holds
+result to confirm. Both passes of a signature hash the same things, and their comparison holds
 the engine back.
 """
 
@@ -16,11 +16,12 @@ from octacurve.rtl.commands.compiler import compile_commands
 from octacurve.rtl.commands.signing import DIGEST
 from octacurve.rtl.microcode.isa import Opcode
 from octacurve.rtl.sha512.absorber import PUBLIC, SECRET, STREAMS
-from octacurve.rtl.signer.scripts import END, ENGINE_ALONE, RELEASE, SCRIPTS
+from octacurve.rtl.signer.scripts import END, ENGINE_ALONE, RELEASE, write_scripts
 from octacurve.rtl.signer.steps import (
     INITIAL_VALUE,
     MESSAGE,
     RESULT,
+    ZEROS,
     Need,
     Step,
     When,
@@ -35,9 +36,10 @@ from octacurve.rtl.signer.store import Place
 from octacurve.spec import regmap
 from octacurve.spec.build import Build
 from octacurve.spec.commands import TWINS, Command
-from octacurve.spec.regmap import OPERAND_WORDS, OPERANDS
+from octacurve.spec.regmap import OPERAND_WORDS, mailbox_index
 
 PROFILE = Build.named("compact", with_hash=True)
+SCRIPTS = write_scripts(masked=False)
 PLAIN = {twin: plain for plain, twin in TWINS.items()}
 RANDOMNESS = {regmap.RANDOM_SCALE, regmap.RANDOM_BLIND}
 # The store's pages in rows of a key's length. Any other row, and the secret stream, is secret.
@@ -45,6 +47,7 @@ PUBLIC_PLACES = {("store", Place.PUBLIC_KEY), ("store", Place.COMMITMENT), ("str
 # The commands whose result may depend on a key: what the slot must hold, and what software chooses.
 KEYED = {
     Command.KEY_EXCHANGE: (Need.EXCHANGE_KEY, {regmap.POINT}),
+    Command.KEY_EXCHANGE_CONFIRM: (Need.EXCHANGE_KEY, {regmap.POINT, regmap.SIGNATURE_R}),
     Command.KEY_EXCHANGE_PUBLIC: (Need.EXCHANGE_KEY, set()),
     Command.KEY_PUBLIC: (Need.SEED, set()),
     Command.SIGN_BEGIN: (Need.DERIVED_SEED, set()),
@@ -74,15 +77,16 @@ def fed(step):
     return {("stream", n) for n in STREAMS if step.sinks.streams >> n & 1}
 
 
-def operands(step):
-    return set(OPERANDS[step.operand :][: 1 + step.wide]) if step.sinks.mailbox else set()
+def operands(step, *, is_protected):
+    firsts = [step.operand, *[step.mask] * (is_protected and step.mask > 0)]
+    return {first + n for first in firsts for n in range(1 + step.wide) if step.sinks.mailbox}
 
 
 @cache
-def loaded_operands(command):
-    microcode = compile_commands(PROFILE)
+def loaded_operands(build, command):
+    microcode = compile_commands(build)
     run = microcode.listing.walk(microcode.entries[command], bool)
-    return {OPERANDS[step.code] for step, _ in run if step.opcode is Opcode.LOAD}
+    return {step.code for step, _ in run if step.opcode is Opcode.LOAD}
 
 
 def check_course(steps):
@@ -108,7 +112,7 @@ def check_course(steps):
         require(not (is_stored and step.place % span), "a move wraps round in the store")
 
 
-def check_secrecy(command, steps):
+def check_secrecy(build, command, steps):
     need, chosen = KEYED.get(PLAIN.get(command, command), (None, set()))
     supplied, is_begun = set(), False
     for step in steps:
@@ -121,14 +125,13 @@ def check_secrecy(command, steps):
         uses_stream = ("stream", SECRET) in secrets | fed(step)
         require(is_begun or not uses_stream, "it goes on from an older secret hash")
         if step.when == When.ALWAYS.value:
-            supplied |= operands(step)
+            supplied |= operands(step, is_protected=command.is_protected)
     if need:
-        is_for_guarded_keys = command in PLAIN or command is Command.SIGN_END
-        needs = [need] if is_for_guarded_keys else [Need.UNGUARDED_KEY, need]
+        needs = [need] if command.is_protected else [Need.UNGUARDED_KEY, need]
         checked = [Need(step.needs) for step in steps[: len(needs)]]
         require(checked == needs, "the slot's scheme, or its guard, is not checked")
-        free = chosen | (RANDOMNESS if command in PLAIN else set())
-        require(loaded_operands(command) - supplied == free, "software chooses an operand")
+        free = {*map(mailbox_index, chosen | (RANDOMNESS if command.is_protected else set()))}
+        require(loaded_operands(build, command) - supplied <= free, "software chooses an operand")
 
 
 def check_second_pass(steps, first_pass):
@@ -150,17 +153,20 @@ def check_second_pass(steps, first_pass):
     require(steps[release].needs == Need.ALL_EQUAL.value, "the comparison doesn't hold the engine")
 
 
-def check(command, script):
+def check(command, script, build=PROFILE):
     steps = [*map(Step.const, script)]
     check_course(steps)
-    check_secrecy(command, steps)
-    if command is Command.SIGN_END:
-        check_second_pass(steps, [*map(Step.const, SCRIPTS[Command.SIGN_BEGIN])])
+    check_secrecy(build, command, steps)
+    if command.plain is Command.SIGN_END:
+        first_pass = write_scripts(masked=build.masked)[Command.SIGN_BEGIN]
+        check_second_pass(steps, [*map(Step.const, first_pass)])
 
 
-def test_every_script_keeps_the_rules():
+@pytest.mark.parametrize("masked", [False, True])
+def test_every_script_keeps_the_rules(masked):
+    scripts = write_scripts(masked=masked)
     for command in PROFILE.commands:
-        check(command, SCRIPTS.get(command, ENGINE_ALONE))
+        check(command, scripts.get(command, ENGINE_ALONE), PROFILE.but(masked=masked))
 
 
 def inserting(step, at=-1):
@@ -201,6 +207,7 @@ _GUARDED = RELEASE | {"needs": Need.ALL_EQUAL}
         ("SIGN_BEGIN", replacing({"needs": Need.UNGUARDED_KEY}), "guard"),
         ("SIGN_END", replacing(feed_zero() | {"when": When.HEDGED}), "different things"),
         ("SIGN_END", replacing(move(chain(PUBLIC), mailbox(DIGEST[0]))), "chooses an operand"),
+        ("PROTECTED_KEY_PUBLIC", replacing(move(ZEROS, mailbox(regmap.SCALAR_MASK))), "chooses"),
         ("SIGN_END", replacing(_BOTH), "different things"),
         ("SIGN_END", replacing(_BOTH, _BOTH | streams(SECRET).as_sink), "one hash alone"),
         ("SIGN_END", lambda s: [x for x in s if "zero" not in x.get("sinks", {})], "not compared"),

@@ -1,6 +1,6 @@
 """No path in the netlist leads from a secret to the control, or past the gate on the result.
 
-The secrets are `scalar` and the two random operands. Their cone is taken in Yosys's plain
+The secrets are `scalar`, its mask and the random operands. Their cone is taken in Yosys's plain
 translation of the Verilog, with the Wishbone port. In a command with a secret key:
 
 - No secret reaches the sequencer, the lifecycle, the interrupt, or a RAM's write address or enable,

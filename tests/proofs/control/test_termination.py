@@ -93,6 +93,7 @@ def check_sequencer(folder, build, method=INDUCTION):
         method,
         prepare="cutpoint w:port__data",
         WORD_BITS=layout.size,
+        ENTRY_BITS=max(build.entries).bit_length(),
         ADDRESS_BITS=(len(microcode.words()) - 1).bit_length(),
         COUNTER_BITS=microcode.counter_bits,
         STACK_DEPTH=microcode.stack_depth,

@@ -34,7 +34,8 @@ def prepare(user, slot, seed):
 
 def sign(user, slot, message, begin=BEGIN, **variant):
     first, r = user.half_signature(begin, slot, message, **variant, **RANDOMNESS)
-    second, s = user.half_signature(END, slot, message, **variant)
+    end, random = (Command.PROTECTED_SIGN_END, RANDOMNESS) if begin.is_protected else (END, {})
+    second, s = user.half_signature(end, slot, message, **variant, **random)
     assert first == second == Outcome.OK
     return r + s
 
@@ -119,7 +120,7 @@ def test_a_guarded_key_serves_only_protected_commands(user):
 
     user.select(0)
     assert user.run(Command.PROTECTED_KEY_PUBLIC, **RANDOMNESS)[0] == Outcome.OK
-    for command in (Command.KEY_PUBLIC, Command.KEY_CONFIRM, BEGIN, Command.SIGN_CONFIRM):
+    for command in (Command.KEY_PUBLIC, Command.KEY_CONFIRM, BEGIN, END, Command.SIGN_CONFIRM):
         assert user.run(command, b"m") == refused
     signature = sign(user, 0, b"m", Command.PROTECTED_SIGN_BEGIN)
     assert signature == SigningKey(SEED).sign(b"m").signature

@@ -1,12 +1,12 @@
 // A command's life alone. The engine's signals are free, so it may have any clock, or none.
 module alarm (
     input clk, rst, running, finished, engine_was_reset, input [2:0] verdict,
-    input wants_to_start, command__abort, lacks_operand, input [`CODE_BITS-1:0] command__code
+    input wants_to_start, command__abort, command__is_odd, lacks_operand, input [`CODE_BITS-1:0] command__code
 );
   wire run, command__busy, command__done, command__stops, command__completes;
   wire command__start = wants_to_start && !command__busy;
   wire [3:0] command__outcome;
-  wire [`ENTRY_BITS-1:0] entry;
+  wire [`CODE_BITS:0] entry;
   wire [`MAILBOX_BITS:0] erasing;
   dut dut (.*);
   (* hierconn *) wire \dut.fault ;

@@ -10,7 +10,7 @@ module conduct (
     input [31:0] port__write_data
 );
   wire started, finished;
-  wire [`ENTRY_BITS-1:0] taken;  // the entry that the engine began at
+  wire [`CODE_BITS-1:0] taken;  // the entry that the engine began at
   dut dut (
 `ifdef OWN_CLOCK
       .core_clk, .core_rst,
@@ -69,12 +69,12 @@ module conduct (
   end
 
   // The engine owes a run of `wanted`, from a reset to its end.
-  reg [`ENTRY_BITS-1:0] wanted;
+  reg [`CODE_BITS-1:0] wanted;
   reg owes_reset, owes_end;
   wire stops = interrupted || fault || refused;
   always @($global_clock)
     if (clk && (stops || starts)) begin
-      wanted <= stops ? `WIPE_ENTRY : \dut.decoder.data - 1;
+      wanted <= stops ? `WIPE_ENTRY : \dut.decoder.data ;
       {owes_reset, owes_end} <= 2'b11;
     end else if (owes_reset) owes_reset <= started;
     else if (finished && taken == wanted) owes_end <= 0;

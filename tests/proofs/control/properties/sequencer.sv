@@ -1,9 +1,9 @@
 // The sequencer does what `program_paths.py` takes a table to mean, whatever the table holds.
-module sequencer (input clk, rst, digit_is_zero, input [4:0] entry);
+module sequencer (input clk, rst, digit_is_zero, entry_is_odd, input [`ENTRY_BITS-1:0] entry);
   wire issue, finished;
   wire [`WORD_BITS-1:0] instruction;
   wire [`COUNTER_BITS-1:0] counter;
-  dut dut (.clk, .rst, .entry, .digit_is_zero, .issue, .instruction, .counter, .finished);
+  dut dut (.clk, .rst, .entry, .entry_is_odd, .digit_is_zero, .issue, .instruction, .counter, .finished);
   (* hierconn *) wire \dut.skips ;
   (* hierconn *) wire [`TIMER_BITS-1:0] \dut.timer ;
   (* hierconn *) wire [`ADDRESS_BITS-1:0] \dut.address , \dut.stack0 , \dut.stack1 ;

@@ -1,0 +1,42 @@
+/* Protection's commands that follow a job's own, before the core is wiped. */
+#include "octa_core.h"
+#include "octa_key.h"
+#include "octa_protect.h"
+
+static octa_status follow(octa_job_header *job, octa_request *request, octa_pass pass)
+{
+    octa_randomness room;
+    const octa_status status = octa_randomise(job, request, &room, pass);
+    if (status == OCTA_OK) {
+        octa_core_write_operands(job, request);
+        start_follow_up(&job->device->config, request->command);
+    }
+    return status;
+}
+
+/* The core gets the operands and the result again, so a flip on their way shows too. */
+static octa_status confirm_exchange(octa_job_header *job)
+{
+    if (!is_exchange(job)) {
+        return OCTA_OK;
+    }
+    const octa_config *core = &job->device->config;
+    octa_request request = {OCTA_COMMAND_CODE_EXCHANGE_CONFIRM, job->scalar, kept_point(job), NULL,
+                            NULL};
+    if (octa_uses_slot(job)) {
+        request.command = OCTA_COMMAND_CODE_KEY_EXCHANGE_CONFIRM;
+        request.scalar = NULL;
+        octa_core_write(core, OCTA_REG_KEY_OPTIONS, job->slot);
+    }
+    octa_core_write_bytes(core, OCTA_REG_SIGNATURE_R, job->result, job->info->size);
+    const octa_status status = follow(job, &request, OCTA_CONFIRMATION);
+    return status == OCTA_OK ? await_confirmation(core) : status;
+}
+
+static octa_status start_sign_end(octa_job_header *job)
+{
+    octa_request request = {OCTA_COMMAND_CODE_PROTECTED_SIGN_END, NULL, NULL, NULL, NULL};
+    return follow(job, &request, OCTA_FIRST_PASS);
+}
+
+const struct octa_protection_on_core octa_protection_on_core = {confirm_exchange, start_sign_end};
