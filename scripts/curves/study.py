@@ -32,7 +32,9 @@ def _measure(build: Build) -> dict[str, int]:
     probe = Probe(build)
     probe.start(Command.EXCHANGE, {SCALAR: to_int(request.scalar), POINT: to_int(request.u)})
     changes, of_addresses = (array("h", [0]) * cycles for _ in range(2))
-    probe.record(cycles, changes.buffer_info()[0], of_addresses.buffer_info()[0])
+    probe.record(changes.buffer_info()[0], of_addresses.buffer_info()[0])
+    probe.run(cycles)
+    probe.stop_recording()
     if probe.finish() != (Outcome.OK, to_int(expected)):
         raise ToolError(f"the answer of the probed {build.label} core is wrong")
     return area(build, ECP5) | {"cycles": cycles, "changes": sum(changes)}

@@ -1,59 +1,43 @@
 """Fixed-against-random Welch t-tests on the core's switching activity."""
 
-import random
-from collections.abc import Iterable, Iterator
-from functools import partial
+import inspect
+from collections import Counter
+from functools import cached_property
+from pathlib import Path
+from random import Random
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
-from scalib.metrics import Ttest
 
-from octacurve.sim import reference
 from octacurve.spec.build import Build
-from octacurve.spec.commands import TWINS, Command
-from octacurve.spec.regmap import POINT, RANDOM_BLIND, RANDOM_SCALE, SCALAR, operand_bits
+from octacurve.spec.commands import Command
+from octacurve.tools.cache import KeyPart, cached
 
-from ..probe.model import Probe
-from .stretches import COUNTER, Route, Stretch, public_cycles
+from ..probe.model import SEQUENCER, Probe, build_model
+from .route import plan
+from .scenes import SECRET_BYTES, Scene
 
-FALSE_ALARM = 1e-5  # for a whole stretch; for one cycle alone, this gives about the usual 4.5
+FALSE_ALARM = 1e-5  # for a whole trace; for one cycle alone, this gives about the usual 4.5
 CHANNELS = ("all", "addresses")
-_BATCH = 250
+PIECE = 250  # traces
+_MOST_BEFORE_ENGINE = 50_000  # cycles
 
 Array = np.ndarray[Any, Any]
 
 
 class Experiment(NamedTuple):
-    """One class of traces has a fixed scalar, and the other a random one. All have one point.
+    """One class of traces has a fixed secret, and the other a random one."""
 
-    With `constant_blind`, the blinded scalar that the ladder works on is fixed or random too.
-    """
-
+    build: Build
     command: Command
-    traces: int
-    constant_blind: bool = False
+    hedged: bool = False
+    whole: bool = False  # no loop is cut short
+    is_control: bool = False  # every trace has the same masks and random operands
 
-
-class Finding(NamedTuple):
-    stretch: Stretch
-    traces: int
-    t: Array  # by channel and cycle
-
-    def figures(self, must_leak: dict[str, bool]) -> dict[str, Any]:
-        """`must_leak` has the channels that have a bar."""
-        limit = threshold(self.stretch.cycles)
-        peaks = {
-            channel: {
-                "peak": round(float(np.abs(t).max()), 1),
-                "cycles_over": int((np.abs(t) > limit).sum()),
-            }
-            for channel, t in zip(CHANNELS, self.t, strict=True)
-        }
-        cycles, _, name, role = self.stretch
-        about = {"name": name, "role": role.value, "traces": self.traces, "cycles": cycles}
-        plotted = {"threshold": round(limit, 2), "t": np.abs(self.t[0]).round(1).tolist()}
-        return about | {"must_leak": must_leak} | peaks | plotted
+    def __str__(self) -> str:
+        kinds = {"hedged": self.hedged, "whole": self.whole, "constant randomness": self.is_control}
+        return ", ".join([f"{self.build.label} {self.command.name}", *filter(kinds.get, kinds)])
 
 
 def threshold(cycles: int) -> float:
@@ -61,79 +45,92 @@ def threshold(cycles: int) -> float:
     return -NormalDist().inv_cdf(FALSE_ALARM / (2 * cycles))
 
 
-def welch(batches: Iterable[tuple[Array, Array]]) -> Array:
-    """Return t by channel and cycle, from batches of traces with their classes."""
-    test = Ttest(d=1)
-    for batch in batches:
-        test.fit_u(*batch)
-    # Where no trace differs from another, t is 0 / 0.
-    t: Array = np.nan_to_num(test.get_ttest()[0], posinf=np.inf, neginf=-np.inf)
-    return t.reshape(len(CHANNELS), -1)
+def welch(moments: Array) -> Array:
+    """`moments` has the sums of the samples' powers 0, 1 and 2, each for the two classes."""
+    count, total, squares = moments.astype(float)
+    mean = total / count
+    variance = (squares - total * mean) / (count - 1)
+    with np.errstate(divide="ignore", invalid="ignore"):  # where no trace differs from another
+        t = (mean[0] - mean[1]) / np.sqrt((variance / count).sum(axis=0))
+    finite: Array = np.nan_to_num(t, posinf=1e9, neginf=-1e9)
+    return finite
 
 
-def assess(build: Build, experiment: Experiment) -> list[Finding]:
-    bench, traces = _Bench(build, experiment), experiment.traces
-    t = welch(bench.record(min(_BATCH, traces - first)) for first in range(0, traces, _BATCH))
-    return [Finding(each, traces, t[:, span]) for each, span in bench.spans() if each.name]
-
-
-def _base_multiple(curve: str, scalar: int) -> int:
-    """An encoded Edwards point also serves as u."""
-    if edwards := reference.EDWARDS.get(curve):
-        return reference.to_int(edwards.encode(edwards.multiply(scalar, edwards.base)))
-    montgomery = reference.MONTGOMERY[curve]
-    return montgomery.ladder(scalar, montgomery.base_u)
+def assess(experiment: Experiment, traces: int) -> dict[str, Any]:
+    """The cache keeps each piece, so a run that is stopped goes on from there."""
+    bench, pieces = _Bench(experiment), -(-traces // PIECE)
+    t = np.abs(welch(sum(map(bench.piece, range(1, pieces)), bench.piece(0))))
+    limit = threshold(len(bench.places))
+    found = {
+        channel: {
+            "peak": round(float(each.max()), 1),
+            "over": Counter(bench.places[cycle] for cycle in np.flatnonzero(each > limit)),
+        }
+        for channel, each in zip(CHANNELS, t, strict=True)
+    }
+    about = {"traces": pieces * PIECE, "cycles": len(bench.places), "threshold": round(limit, 2)}
+    return about | found | {"t": t[0].round(1).tolist()}
 
 
 class _Bench:
-    def __init__(self, build: Build, experiment: Experiment) -> None:
-        command = experiment.command
-        self._rng = rng = random.Random(f"{command.name} {experiment.constant_blind}")
-        self._operand = partial(rng.getrandbits, operand_bits(build.curve.field))
-        self._fixed_scalar = self._operand()
-        self._fresh = [RANDOM_SCALE, RANDOM_BLIND] if command in TWINS.values() else []
-        point = _base_multiple(build.curve.name, self._operand())
-        operands = {register: self._operand() for register in self._fresh}
+    def __init__(self, experiment: Experiment) -> None:
+        build, command = experiment.build, experiment.command
+        self._experiment, self._route = experiment, plan(build, command, whole=experiment.whole)
+        self._probe = Probe(build)
+        self._scene = Scene(self._probe, build, command, hedged=experiment.hedged)
+        self._probe.save()
+        self._fixed = Random(command.name).randbytes(SECRET_BYTES)
 
-        self._probe = probe = Probe(build)
-        probe.start(command, {SCALAR: 0, POINT: point, **operands})
-        probe.run(public_cycles(build, command))
-        probe.save()
-        route = Route(probe, build)
-        if experiment.constant_blind:
-            self._fresh.remove(RANDOM_BLIND)
-            route.straight_to_key_bits()
-        else:
-            route.through(command)
-        self._stretches = route.stretches
+        scratch: Array = np.empty((len(CHANNELS), _MOST_BEFORE_ENGINE), np.int16)
+        self._start(self._fixed, Random(0), scratch)
+        self._bus_cycles = self._probe.stop_recording()
+        self._lead = next(n for n in range(_MOST_BEFORE_ENGINE) if self._issues_or_runs_on())
 
-    def spans(self) -> Iterator[tuple[Stretch, slice]]:
-        """Where each stretch lies in a trace."""
-        start = 0
-        for stretch in self._stretches:
-            span = slice(start, start + (stretch.cycles if stretch.name else 0))
-            yield stretch, span
-            start = span.stop
+    @cached_property
+    def places(self) -> list[str]:
+        """Where the command is in each cycle."""
+        return ["bus"] * self._bus_cycles + ["signer"] * self._lead + self._route.routines
 
-    def record(self, count: int) -> tuple[Array, Array]:
-        """Return traces, each with its channels end to end, and which had a random scalar."""
-        length = max(span.stop for _, span in self.spans())
-        traces = np.empty((count, len(CHANNELS), length), np.int16)
-        classes = np.array([self._rng.getrandbits(1) for _ in range(count)], np.uint16)
-        for trace, is_random in zip(traces, classes, strict=True):
-            self._run(trace, self._operand() if is_random else None)
-        return traces.reshape(count, -1), classes
+    def piece(self, number: int) -> Array:
+        def record(folder: Path) -> None:
+            np.savez_compressed(folder / "moments", self._moments(Random(f"{name} {number}")))
 
-    def _run(self, trace: Array, scalar: int | None) -> None:
-        probe = self._probe
-        probe.restore()
-        probe.replace_operand(SCALAR, self._fixed_scalar if scalar is None else scalar)
-        for register in self._fresh:
-            probe.replace_operand(register, self._operand())
-        for stretch, span in self.spans():
-            if stretch.counter is not None:
-                probe.poke(COUNTER, stretch.counter)
-            if stretch.name:
-                probe.record(stretch.cycles, *(channel[span].ctypes.data for channel in trace))
-            else:
-                probe.run(stretch.cycles)
+        name = str(self._experiment)
+        key: list[KeyPart] = [name, str(number), str(build_model(self._experiment.build).library)]
+        key += (Path(inspect.getfile(each)) for each in (_Bench, Scene, plan))
+        folder = cached("traces", key, record, f"Recording {name}, from trace {number * PIECE:,}")
+        moments: Array = np.load(folder / "moments.npz")["arr_0"]
+        return moments
+
+    def _issues_or_runs_on(self) -> bool:
+        issues = self._probe.peek(f"{SEQUENCER}.issue")
+        self._probe.run(not issues)
+        return bool(issues)
+
+    def _moments(self, rng: Random) -> Array:
+        trace: Array = np.empty((len(CHANNELS), len(self.places)), np.int16)
+        moments: Array = np.zeros((3, 2, *trace.shape), np.int64)
+        for _ in range(PIECE):
+            is_random = rng.getrandbits(1)
+            secret = rng.randbytes(SECRET_BYTES) if is_random else self._fixed
+            self._start(secret, Random(0) if self._experiment.is_control else rng, trace)
+            self._run()
+            moments[0, is_random] += 1
+            moments[1, is_random] += trace
+            moments[2, is_random] += np.square(trace, dtype=np.int32)
+        return moments
+
+    def _start(self, secret: bytes, rng: Random, trace: Array) -> None:
+        self._probe.restore()
+        self._scene.prepare(secret, rng.randbytes)
+        self._probe.record(*(channel.ctypes.data for channel in trace))
+        self._scene.start(secret, rng.randbytes)
+
+    def _run(self) -> None:
+        probe, time = self._probe, -self._lead
+        for due, counter in self._route.cuts.items():
+            probe.run(due - time)
+            probe.poke(f"{SEQUENCER}.counter", counter)
+            time = due
+        probe.run(len(self._route.routines) - time)
+        probe.stop_recording()

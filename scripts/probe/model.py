@@ -40,7 +40,8 @@ _PROTOTYPES = {
     "poke": (None, c_uint32, c_uint32, c_uint64),
     "flip": (None, c_uint32, c_uint32),
     "digest": (c_uint64,),
-    "record": (None, c_uint64, c_void_p, c_void_p),
+    "record": (None, c_void_p, c_void_p),
+    "stop_recording": (c_uint64,),
 }
 
 
@@ -162,9 +163,13 @@ class Probe:
     def digest(self) -> int:
         return int(self._model.probe_digest())
 
-    def record(self, cycles: int, all_at: int, addresses_at: int) -> None:
-        """Fill the two arrays of 16-bit counts that stand at those addresses."""
-        self._model.probe_record(cycles, all_at, addresses_at)
+    def record(self, all_at: int, addresses_at: int) -> None:
+        """From now on, fill the two arrays of 16-bit counts that stand at those addresses."""
+        self._model.probe_record(all_at, addresses_at)
+
+    def stop_recording(self) -> int:
+        """Return the number of cycles."""
+        return int(self._model.probe_stop_recording())
 
     def _words(self, value: int) -> list[int]:
         shifts = range(0, self._build.operand_words * WORD_BITS, WORD_BITS)

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <map>
 #include <memory>
-#include <numeric>
+#include <utility>
 #include <vector>
 
 #include "Voctacurve.h"
@@ -51,17 +51,18 @@ class Bits {
 
     // Returns how many differ from those kept before.
     int keep() {
-        uint64_t changes[kLineWords] = {};
+        int changes = 0;
         for (Line &line : lines_) {
-            uint64_t now[kLineWords];
-            std::memcpy(now, line.at, sizeof now);
+            uint64_t changed[kLineWords], any = 0;
             for (size_t i = 0; i < kLineWords; i++) {
-                now[i] &= line.mask[i];
-                changes[i] += __builtin_popcountll(now[i] ^ line.kept[i]);
-                line.kept[i] = now[i];
+                any |= changed[i] = (line.at[i] & line.mask[i]) ^ line.kept[i];
+            }
+            for (size_t i = 0; any && i < kLineWords; i++) {  // most of a RAM stands still
+                changes += __builtin_popcountll(changed[i]);
+                line.kept[i] ^= changed[i];
             }
         }
-        return std::accumulate(changes, changes + kLineWords, 0);
+        return changes;
     }
 
     void put_back() const {
@@ -138,6 +139,10 @@ struct Probe {
         core.eval();
         core.clk = 1;
         core.eval();
+        if (trace.all) {
+            const int lines = trace.addresses[trace.cycles] = address_lines.keep();
+            trace.all[trace.cycles++] = state.keep() + lines;
+        }
         if (hook) {
             hook();
         }
@@ -164,6 +169,10 @@ struct Probe {
     std::vector<const VerilatedVar *> variables;
     Bits state, saved, address_lines;
     void (*hook)() = nullptr;
+    struct {
+        int16_t *all, *addresses;
+        uint64_t cycles;
+    } trace = {};
 };
 
 std::unique_ptr<Probe> probe;
@@ -220,12 +229,10 @@ void probe_restore() {
 
 uint64_t probe_digest() { return probe->state.digest(); }
 
-void probe_record(uint64_t cycles, int16_t *all, int16_t *addresses) {
+void probe_record(int16_t *all, int16_t *addresses) {
     probe->state.keep();
     probe->address_lines.keep();
-    for (uint64_t cycle = 0; cycle < cycles; cycle++) {
-        probe->tick();
-        addresses[cycle] = probe->address_lines.keep();
-        all[cycle] = probe->state.keep() + addresses[cycle];
-    }
+    probe->trace = {all, addresses, 0};
 }
+
+uint64_t probe_stop_recording() { return std::exchange(probe->trace, {}).cycles; }

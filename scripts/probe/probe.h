@@ -29,9 +29,12 @@ void probe_save();
 void probe_restore();
 uint64_t probe_digest();
 
-// Runs, and counts for each cycle the flip-flops, RAM bits and address lines that change.
+// From now on, counts for each cycle the flip-flops, RAM bits and address lines that change.
 // `all` gets the sum of the three, and `addresses` the last alone.
-void probe_record(uint64_t cycles, int16_t *all, int16_t *addresses);
+void probe_record(int16_t *all, int16_t *addresses);
+
+// Returns the number of cycles.
+uint64_t probe_stop_recording();
 }
 #pragma GCC visibility pop
 

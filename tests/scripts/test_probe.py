@@ -15,7 +15,6 @@ from scripts.faults.campaign import CONTROL, draw_flips, strata
 from scripts.faults.injector import Aftermath, Status, inject, judge
 from scripts.faults.outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect
 from scripts.faults.study import STUDY as FAULTS
-from scripts.leakage.stretches import public_cycles
 from scripts.probe.model import Probe, build_model
 
 COMPACT, FAST = PLAIN_BUILDS["compact"], PLAIN_BUILDS["fast"]
@@ -26,7 +25,6 @@ def test_a_restored_core_finishes_its_command_on_replaced_operands():
     probe, command = Probe(COMPACT), Command.PROTECTED_POINT_MULTIPLY
     zeros = dict.fromkeys([SCALAR, RANDOM_SCALE, RANDOM_BLIND], 0)
     probe.start(command, zeros | {POINT: ref.to_int(ref.ED25519.encode(ref.ED25519.base))})
-    probe.run(public_cycles(COMPACT, command))
     probe.save()
     assert probe.finish() == (Outcome.NO_RANDOMNESS, 0)
     probe.restore()
@@ -61,7 +59,9 @@ def test_the_activity_is_the_count_of_bits_that_change():
     everything, addresses = c_int16(), c_int16()
     for _ in range(40):
         before = read()
-        probe.record(1, addressof(everything), addressof(addresses))
+        probe.record(addressof(everything), addressof(addresses))
+        probe.run(1)
+        assert probe.stop_recording() == 1
         changes = [(s, old ^ new) for (s, old), (_, new) in zip(before, read(), strict=True)]
         lines = sum((change & s.address_bits).bit_count() for s, change in changes)
         stored = sum(change.bit_count() for s, change in changes if s.kind.is_state)
@@ -107,19 +107,18 @@ def test_stopping_early_changes_no_outcome(protect):
 
 
 @pytest.mark.full
-def test_the_t_test_tells_the_protected_ladder_from_the_plain():
+@pytest.mark.parametrize(
+    "name", ["fast PROTECTED_BASE_MULTIPLY", "fast-hash-masked PROTECTED_SIGN_END"]
+)
+def test_the_t_test_tells_fresh_randomness_from_constant(name):
     from scripts.leakage.study import STUDY  # noqa: PLC0415 - needs the `assess` extra
 
-    def misses(figures):
-        return sum(bar.is_missed for bar in STUDY.bars({"": figures}))
+    def misses(found):
+        return sum(bar.is_missed for bar in STUDY.bars({"": found}))
 
-    jobs = STUDY.jobs(0.04)
-    plain, protected = (
-        jobs[f"25519 {n}"].measure()[-1] for n in ("EXCHANGE", "PROTECTED_EXCHANGE")
-    )
-    assert plain["all"]["cycles_over"] > 1000
-    assert misses([plain, protected]) == 0
-    assert misses([plain | {"all": protected["all"]}, protected | {"all": plain["all"]}]) == 2
+    fresh, constant = (STUDY.jobs(0)[name + n].measure() for n in ("", ", constant randomness"))
+    assert (misses(fresh), misses(constant)) == (0, 0)
+    assert misses(fresh | {"must_leak": True}) == misses(constant | {"must_leak": False}) == 1
 
 
 @pytest.mark.parametrize(
