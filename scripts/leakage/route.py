@@ -9,7 +9,7 @@ from octacurve.spec.build import Build
 from octacurve.spec.commands import Command
 
 _LAST_MASKED = ("_invert_by_divsteps", "_invert_by_fermat", "_multiply_add")
-_LONG_LOOP = 128
+_SHORT_LOOP, _LONG_LOOP = 8, 128  # a short one may fill a table, which must be whole
 
 
 class Route(NamedTuple):
@@ -42,8 +42,8 @@ def plan(build: Build, command: Command, *, whole: bool) -> Route:
             )
             continue
         turns = 4 if first > _LONG_LOOP else 2
-        is_due = step.opcode is Opcode.LOOP and counter == first + 1 - turns and counter > turns
-        if is_due and multiplies and not whole:
+        is_due = step.opcode is Opcode.LOOP and counter == first + 1 - turns
+        if is_due and first > _SHORT_LOOP and multiplies and not whole:
             cuts[len(routines) + 1], resumes_at = turns - 1, turns
         routines += [name_of[step].strip("_")] * step.cycles
         if step.opcode is Opcode.RETURN and name_of[step] in _LAST_MASKED:

@@ -127,6 +127,6 @@ def test_every_value_is_in_range(build):
 def test_a_broken_formula_is_refused(label, name, plant):
     fault, command, complaint = FAULTS_BY_BUILD[label][name]
     plant(fault)
-    analysis = RangeAnalysis((EVERY_BUILD | HASH_BUILDS)[label])
+    analysis = RangeAnalysis((EVERY_BUILD | HASH_BUILDS)[label], rom_words=2048)
     with pytest.raises(OutOfRangeError, match=complaint):
         analysis.check(command)

@@ -81,8 +81,8 @@ class TracedProgram(Program):
 class RangeAnalysis:
     """`check` raises OutOfRangeError. `checked` counts the checks made for each consumer."""
 
-    def __init__(self, build):
-        program = TracedProgram(Machine.of(build))
+    def __init__(self, build, **sizes):
+        program = TracedProgram(Machine.of(build, **sizes))
         self._microcode = assemble(program, build)
         self._origins, self._element = program.origins, build.plan.element
         self._constants = {at: Range(n, n) for at, n in self._microcode.constants.items()}
