@@ -55,8 +55,7 @@ class Scene:
             POINT: self._point.to_bytes(size, "little"),
         }
         given |= {regmap.RANDOM_SCALE: draw(size), regmap.RANDOM_BLIND: draw(size)}
-        if command.is_protected:
-            given |= in_shares(curve, command, given[SCALAR], draw(size))
+        given |= in_shares(curve, command, given[SCALAR], draw(size))
         operands = {
             each: reference.to_int(given[each]) for each in given if each in command.operands
         }

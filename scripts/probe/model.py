@@ -11,7 +11,7 @@ from typing import NamedTuple
 from octacurve.sim.core.model import TOP, core_verilog
 from octacurve.spec import regmap
 from octacurve.spec.build import Build
-from octacurve.spec.regmap import OPERANDS, WORD_BITS, Code, Register
+from octacurve.spec.regmap import WORD_BITS, Code, Register
 from octacurve.tools.cache import cached
 from octacurve.tools.toolchain import run_tool
 from octacurve.tools.verilator import verilate
@@ -147,12 +147,6 @@ class Probe:
 
     def flip(self, name: str, bit: int) -> None:
         self._model.probe_flip(self._index[name], bit)
-
-    def replace_operand(self, register: Register, value: int) -> None:
-        """Write straight into the mailbox, as the bus can't while a command runs."""
-        first = OPERANDS.index(register) * self._build.operand_stride
-        for index, word in enumerate(self._words(value), first):
-            self.poke(MAILBOX, word, index)
 
     def save(self) -> None:
         self._model.probe_save()

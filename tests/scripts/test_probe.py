@@ -9,13 +9,13 @@ import pytest
 from octacurve.sim import reference as ref
 from octacurve.spec.build import PLAIN_BUILDS
 from octacurve.spec.commands import Command
-from octacurve.spec.regmap import POINT, RANDOM_BLIND, RANDOM_SCALE, SCALAR, Outcome
+from octacurve.spec.regmap import OPERANDS, POINT, RANDOM_BLIND, RANDOM_SCALE, SCALAR, Outcome
 from scripts.faults.calls import EdwardsCalls
 from scripts.faults.campaign import CONTROL, draw_flips, strata
 from scripts.faults.injector import Aftermath, Status, inject, judge
 from scripts.faults.outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect
 from scripts.faults.study import STUDY as FAULTS
-from scripts.probe.model import Probe, build_model
+from scripts.probe.model import MAILBOX, Probe, build_model
 
 COMPACT, FAST = PLAIN_BUILDS["compact"], PLAIN_BUILDS["fast"]
 
@@ -29,7 +29,9 @@ def test_a_restored_core_finishes_its_command_on_replaced_operands():
     assert probe.finish() == (Outcome.NO_RANDOMNESS, 0)
     probe.restore()
     for register, value in {SCALAR: 3**160, RANDOM_SCALE: 5**100, RANDOM_BLIND: 7**90}.items():
-        probe.replace_operand(register, value)
+        first = OPERANDS.index(register) * COMPACT.operand_stride
+        for n in range(COMPACT.operand_words):  # as the bus can't while a command runs
+            probe.poke(MAILBOX, (value >> 32 * n) % 2**32, first + n)
     assert probe.finish() == (
         Outcome.OK,
         ref.to_int(ref.ED25519.encode(ref.ED25519.multiply(3**160, ref.ED25519.base))),
