@@ -9,7 +9,7 @@ OCTA_NOINLINE static void add_mask(const octa_job_header *job, uint8_t *masked, 
     const size_t size = info->random_size;
     const bool fills_words = size % 4 == 0;
     memcpy(masked, job->scalar, size);
-    masked[size - 1] = (uint8_t)(fills_words ? masked[size - 1] & 0x7FU : 0U);
+    octa_cut_to_field(masked, size);
     if (octa_is_among(job->command, OCTA_COMMANDS_GIVING_U_COORDINATE)) {
         masked[0] &= (uint8_t)(0U - info->cofactor);
         masked[fills_words ? size - 1 : size - 2] |= (uint8_t)(fills_words ? 0x40U : 0x80U);

@@ -23,7 +23,7 @@ static bool draw(const struct octa_protection *protection, const octa_curve_info
     if (!protection->source(protection->context, bytes, size)) {
         return false;
     }
-    bytes[size - 1] = (uint8_t)(size % 4 == 0 ? bytes[size - 1] & 0x7FU : 0U);
+    octa_cut_to_field(bytes, size);
     return is_zero_mod_p(info, bytes) == 0;
 }
 

@@ -52,7 +52,10 @@ class Comb:
             select = partial(self._select, shift)
             select()
             entry = self._table(shift).indexed().signed()
-            point = add(point, entry, self._curve.a, select if self.rereads else lambda: None)
+            if self.rereads:
+                point = add(point, entry, self._curve.a, select, apart=shift == self._shifts[-1])
+            else:
+                point = add(point, entry, self._curve.a)
         assign(self._point, point)
 
     def _select(self, shift: int) -> None:
@@ -72,7 +75,8 @@ class Comb:
             both_signs = (tooth, Affine(-tooth.x, tooth.y))
             points = [curve.add(point, signed) for signed in both_signs for point in points]
         constants: dict[int, int] = {}
+        p = curve.field.p
         for entry, point in enumerate(points):
-            plus, minus, t2d = curve.addend(point)
+            plus, minus, t2d = (each * pow(2, -1, p) % p for each in curve.addend(point))
             constants |= {entry: minus, PLANE + entry: plus, 2 * PLANE + entry: t2d}
         return Addend.at(self._program.table(constants), 0)

@@ -21,7 +21,7 @@ class Point(NamedTuple):
 
 
 class Addend(NamedTuple):
-    """A point as tables keep it: y + x, y - x, 2d * t, and 2z unless z is 1."""
+    """A point as tables keep it: y + x, y - x, 2d * t, and 2z unless that is 1."""
 
     plus: Element
     minus: Element
@@ -54,20 +54,27 @@ def double(p: Point, a: int) -> Point:
     return Point(x, y, z, e, h)
 
 
-def add(p: Point, q: Addend, a: int, midway: Callable[[], None] = lambda: None) -> Point:
+def add(
+    p: Point, q: Addend, a: int, midway: Callable[[], None] = lambda: None, *, apart: bool = False
+) -> Point:
     """e is twice x1 y2 + y1 x2, and h twice y1 y2 - a x1 x2.
 
-    Some of `q`'s coordinates are read before `midway`, and the others after it.
+    Some of `q`'s coordinates are read before `midway`, and the others after it. With `apart`, z has
+    factors of its own, so that no single zero gives (0 : y : 0) or (x : 0 : 0). A doubling would
+    take those two back onto the curve.
     """
     t = p.e * p.h
-    d = 2 * p.z if q.z2 is None else p.z * q.z2
+    d = p.z if q.z2 is None else p.z * q.z2
     minuses = (minus := p.y - p.x) * q.minus
     c = t * q.t2d
     midway()
     pluses = (plus := p.y + p.x) * q.plus
     e, g, f = pluses - minuses, d + c, d - c
     h = pluses + minuses if a == -1 else plus * q.minus + minus * q.plus
-    z, y, x = f * g, g * h, e * f
+    z = f * g
+    if apart:
+        g, f = d + c, d - c
+    y, x = g * h, e * f
     return Point(x, y, z, e, h)
 
 

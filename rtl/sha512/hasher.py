@@ -61,7 +61,8 @@ class Hasher(wiring.Component):
         m.submodules.compressor = ResetInserter(self.scrubbing)(compressor)
         wiring.connect(m, wiring.flipped(self.piece), absorber.piece)
 
-        stream, full = Signal(), Cat(absorber.full[PUBLIC], 0) if is_masked else absorber.full
+        stream = Signal()
+        full = Cat(absorber.full[PUBLIC], 0) if is_masked else absorber.full
         with m.If(~compressor.busy):
             m.d.sync += stream.eq(full[SECRET])
         m.d.comb += [

@@ -32,7 +32,8 @@ class Converter(wiring.Component):
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        position, picking = Signal(range(WORD_BITS)), Signal()
+        position = Signal(range(WORD_BITS))
+        picking = Signal()
         is_top = picking & position.all()
         picked, topped = Taps(m, picking, "picked"), Taps(m, is_top, "topped")
         sum_is_due, mask_is_due, is_over = topped[3], topped[5], topped[6]

@@ -103,9 +103,10 @@ class Signer(wiring.Component):
         self._wire_window(m)
         self._wire_hasher(m)
         self._wire_store(m, scrubbing)
-        self._wire_engine(m)
         if self._build.masked:
             self._wire_masks(m, scrubbing)
+        else:
+            self._wire_worker(m, step.operand, mover.word, mover.lands & step.sinks.mailbox)
         self._tally(m, scrubbing)
         bad_message = self._take_message(m, scrubbing)
         self._judge(m, scrubbing, bad_message)
@@ -193,12 +194,12 @@ class Signer(wiring.Component):
             place = Place.KEY | slots.port_word
             m.d.comb += write(place, slots.port_slot, self.key.data, slots.port_writes)
 
-    def _wire_engine(self, m: Module) -> None:
-        mover, step = self._mover, self._conductor.step
+    def _wire_worker(self, m: Module, operand: Value, word: Value, valid: Value) -> None:
+        mover = self._mover
         m.d.comb += [
-            self.worker.operand_address.eq(step.operand * OPERAND_WORDS | mover.write_index),
-            self.worker.operand.eq(mover.word),
-            self.worker.operand_valid.eq(mover.lands & step.sinks.mailbox),
+            self.worker.operand_address.eq(operand * OPERAND_WORDS | mover.write_index),
+            self.worker.operand.eq(word),
+            self.worker.operand_valid.eq(valid),
             self.worker.result_address.eq(mover.read_index),
             mover.result.eq(self.worker.result),
         ]
@@ -207,8 +208,9 @@ class Signer(wiring.Component):
         """The converter comes between the mover and the mailbox."""
         life, window, mover, step = self.life, self._window, self._mover, self._conductor.step
         m.submodules.trivium = trivium = Trivium()
-        converter, is_protected = Converter(), Signal()
+        converter = Converter()
         m.submodules.converter = ResetInserter(scrubbing)(converter)
+        is_protected = Signal()
         with m.If(life.starts):
             protected = (command for command in self._build.commands if command.is_protected)
             m.d.sync += is_protected.eq(life.code.matches(*protected))
@@ -224,10 +226,8 @@ class Signer(wiring.Component):
             converter.masks.eq(register(m, is_protected & step.mask.any(), "masks")),
             converter.leaves_room.eq(register(m, ~step.sources.as_value().any(), "extends")),
             converter.ends.eq(register(m, scrubbing | mover.finished & ~step.carries, "ends")),
-            self.worker.operand_address.eq(operand * OPERAND_WORDS | mover.write_index),
-            self.worker.operand.eq(converter.word),
-            self.worker.operand_valid.eq(converter.is_sum | converter.is_mask),
         ]
+        self._wire_worker(m, operand, converter.word, converter.is_sum | converter.is_mask)
 
     def _tally(self, m: Module, scrubbing: Value) -> None:
         """A hash's own first step writes the public chain, so a paused one can go on at once."""

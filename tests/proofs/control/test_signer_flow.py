@@ -87,7 +87,7 @@ def read_leaks(circuit, plant=None):
     # The public chain's readable copy has two writers besides the bus and the scrub, a cycle late.
     (copy,) = (cell for name, cell in circuit.cells.items() if name.endswith("hasher.public"))
     sums = r"hasher\.compressor\.sum_valid"
-    stream = r"hasher\.\$signal"  # its one register without a name
+    stream = r"hasher\.stream"
     moves = tied(circuit, r"mover\.lands", 1) | tied(circuit, r"conductor\.step\.sinks\.chain", 1)
     for writer in (
         tied(circuit, sums, 1) | tied(circuit, stream, SECRET),
