@@ -23,23 +23,23 @@ from .outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect, total
 
 # With protection, and without
 _FLIPS = {
-    Build.named("fast"): (64_000, 1_600),
-    Build.named("compact"): (4_000, 0),
-    Build.named("turbo"): (4_000, 0),
+    Build.named("fast"): (80_000, 1_600),
+    Build.named("compact"): (3_000, 0),
+    Build.named("turbo"): (3_000, 0),
     Build.named("fast", "448"): (190, 95),
     Build.named("fast", "mote159"): (600, 300),
-    Build.named("fast", with_hash=True): (16_000, 1_000),
-    Build.named("fast", with_hash=True, masked=True): (3_000, 0),
+    Build.named("fast", with_hash=True): (8_000, 1_000),
+    Build.named("fast", with_hash=True, masked=True): (1_000, 0),
 }
 # Without protection: half of them at random, and half aimed
 _FLIPS_WHILE_SIGNING = {
-    Build.named("fast"): 9_000,
-    Build.named("fast", with_hash=True): 9_000,
-    Build.named("compact"): 800,
-    Build.named("turbo"): 1_000,
+    Build.named("fast"): 12_000,
+    Build.named("fast", with_hash=True): 4_000,
+    Build.named("compact"): 2_000,
+    Build.named("turbo"): 2_000,
     Build.named("fast", "448"): 200,
 }
-_FLIPS_IN_ROMS = {Build.named("fast"): 7_000, Build.named("fast", with_hash=True): 2_000}
+_FLIPS_IN_ROMS = {Build.named("fast"): 4_000, Build.named("fast", with_hash=True): 1_000}
 _LEAST_FLIPS = {True: 20, False: 95}  # without protection, some result must come out wrong
 _FORBIDDEN = (
     Effect.WRONG_RESULT.value,

@@ -19,7 +19,8 @@ from octacurve.tools.markdown import table
 from ..report.sources import verilog
 from ..report.study import Bar, Figures, Job, Study, scaled
 from . import plot
-from .ttest import CHANNELS, PIECE, Experiment, assess
+from .batch import CHANNELS
+from .ttest import PIECE, Experiment, assess
 
 _TRACES = dict.fromkeys(PROFILES, 10_000) | {"fast": 100_000}
 _TRACES_OF_CURVES = {"448": 1_000, "mote159": 2_000}  # the countermeasures are the same

@@ -2,7 +2,6 @@
 
 import inspect
 from collections import Counter
-from functools import cached_property
 from pathlib import Path
 from random import Random
 from statistics import NormalDist
@@ -14,16 +13,15 @@ from octacurve.spec.build import Build
 from octacurve.spec.commands import Command
 from octacurve.tools.cache import KeyPart, cached
 
-from ..probe.model import SEQUENCER, Probe, build_model
+from ..probe.model import SEQUENCER
+from .batch import CHANNELS, LANES, Array, Batch, build_model
 from .route import plan
-from .scenes import SECRET_BYTES, Scene
+from .scenes import SECRET_BYTES, Scene, Trial
 
 FALSE_ALARM = 1e-5  # for a whole trace; for one cycle alone, this gives about the usual 4.5
-CHANNELS = ("all", "addresses")
-PIECE = 250  # traces
+_BATCHES = 8
+PIECE = _BATCHES * LANES  # traces
 _MOST_BEFORE_ENGINE = 50_000  # cycles
-
-Array = np.ndarray[Any, Any]
 
 
 class Experiment(NamedTuple):
@@ -76,61 +74,51 @@ class _Bench:
     def __init__(self, experiment: Experiment) -> None:
         build, command = experiment.build, experiment.command
         self._experiment, self._route = experiment, plan(build, command, whole=experiment.whole)
-        self._probe = Probe(build)
-        self._scene = Scene(self._probe, build, command, hedged=experiment.hedged)
-        self._probe.save()
+        self._cores = cores = Batch(build)
+        self._scene = Scene(cores, build, command, hedged=experiment.hedged)
+        cores.save()
         self._fixed = Random(command.name).randbytes(SECRET_BYTES)
 
-        scratch: Array = np.empty((len(CHANNELS), _MOST_BEFORE_ENGINE), np.int16)
-        self._start(self._fixed, Random(0), scratch)
-        self._bus_cycles = self._probe.stop_recording()
+        self._start(Random(0))
+        bus_cycles = len(cores.take_toggles())
         self._lead = next(n for n in range(_MOST_BEFORE_ENGINE) if self._issues_or_runs_on())
-
-    @cached_property
-    def places(self) -> list[str]:
-        """Where the command is in each cycle."""
-        return ["bus"] * self._bus_cycles + ["signer"] * self._lead + self._route.routines
+        self.places = ["bus"] * bus_cycles + ["signer"] * self._lead + self._route.routines
 
     def piece(self, number: int) -> Array:
         def record(folder: Path) -> None:
-            np.savez_compressed(folder / "moments", self._moments(Random(f"{name} {number}")))
+            rng = Random(f"{name} {number}")
+            np.savez_compressed(folder / "moments", sum(map(self._moments, [rng] * _BATCHES)))
 
         name = str(self._experiment)
-        key: list[KeyPart] = [name, str(number), str(build_model(self._experiment.build).library)]
-        key += (Path(inspect.getfile(each)) for each in (_Bench, Scene, plan))
+        key: list[KeyPart] = [name, str(number), str(build_model(self._experiment.build))]
+        key += (Path(inspect.getfile(each)) for each in (_Bench, Batch, Scene, plan))
         folder = cached("traces", key, record, f"Recording {name}, from trace {number * PIECE:,}")
         moments: Array = np.load(folder / "moments.npz")["arr_0"]
         return moments
 
     def _issues_or_runs_on(self) -> bool:
-        issues = self._probe.peek(f"{SEQUENCER}.issue")
-        self._probe.run(not issues)
+        issues = self._cores.peek(f"{SEQUENCER}.issue")
+        self._cores.run(1 - issues)
         return bool(issues)
 
     def _moments(self, rng: Random) -> Array:
-        trace: Array = np.empty((len(CHANNELS), len(self.places)), np.int16)
-        moments: Array = np.zeros((3, 2, *trace.shape), np.int64)
-        for _ in range(PIECE):
-            is_random = rng.getrandbits(1)
-            secret = rng.randbytes(SECRET_BYTES) if is_random else self._fixed
-            self._start(secret, Random(0) if self._experiment.is_control else rng, trace)
-            self._run()
-            moments[0, is_random] += 1
-            moments[1, is_random] += trace
-            moments[2, is_random] += np.square(trace, dtype=np.int32)
-        return moments
-
-    def _start(self, secret: bytes, rng: Random, trace: Array) -> None:
-        self._probe.restore()
-        self._scene.prepare(secret, rng.randbytes)
-        self._probe.record(*(channel.ctypes.data for channel in trace))
-        self._scene.start(secret, rng.randbytes)
-
-    def _run(self) -> None:
-        probe, time = self._probe, -self._lead
+        self._start(rng)
+        cores, time = self._cores, -self._lead
         for due, counter in self._route.cuts.items():
-            probe.run(due - time)
-            probe.poke(f"{SEQUENCER}.counter", counter)
+            cores.run(due - time)
+            cores.poke(f"{SEQUENCER}.counter", counter)
             time = due
-        probe.run(len(self._route.routines) - time)
-        probe.stop_recording()
+        cores.run(len(self._route.routines) - time)
+        toggles = cores.take_toggles().reshape(-1, len(CHANNELS), 2, LANES // 2)
+        totals = toggles.sum(axis=-1, dtype=np.int64)
+        squares = np.einsum("...i,...i", toggles, toggles, dtype=np.int64)
+        moments: Array = np.stack([np.full_like(totals, LANES // 2), totals, squares])
+        return moments.transpose(0, 3, 2, 1)
+
+    def _start(self, rng: Random) -> None:
+        """The first half of the cores get the fixed secret."""
+        secrets = [self._fixed] * (LANES // 2)
+        secrets += [rng.randbytes(SECRET_BYTES) for _ in secrets]
+        is_control = self._experiment.is_control
+        self._cores.restore()
+        self._scene.start([Trial(s, (Random(0) if is_control else rng).randbytes) for s in secrets])

@@ -2,30 +2,24 @@
 
 import ctypes
 import json
-import re
 from ctypes import c_uint32, c_uint64, c_void_p
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from octacurve.sim.core.model import TOP, core_verilog
-from octacurve.spec import regmap
 from octacurve.spec.build import Build
-from octacurve.spec.regmap import WORD_BITS, Code, Register
 from octacurve.tools.cache import cached
 from octacurve.tools.toolchain import run_tool
 from octacurve.tools.verilator import verilate
 
+from .master import SIGNER, Master
 from .netlist import Signal, signals
 
 HEADER = Path(__file__).with_name("probe.h")
 SEQUENCER = "core.worker.engine.sequencer"
 MAILBOX = "core.worker.mailbox_ram"
-SIGNER = "core.signer"
 HOLDING = f"{SIGNER}.worker__holding"
-_WORD_BYTES = WORD_BITS // 8
-_POLL_CYCLES = 64
-_MOST_POLLS = 50_000
 _FLAGS = (
     "-fno-inline",  # which would leave a register that is also a port as a mere copy
     "-Wno-SYMRSVDWORD",  # a RAM is called `public`
@@ -85,12 +79,12 @@ def _row(signal: Signal) -> str:
     return f"{{{', '.join(map(json.dumps, [*names, *numbers]))}}},"
 
 
-class Probe:
+class Probe(Master):
     """A core that is out of reset and idle. A new one ends the last of the same build."""
 
     def __init__(self, build: Build) -> None:
+        super().__init__(build)
         library, self.signals = build_model(build)
-        self._build = build
         self._index = {signal.name: index for index, signal in enumerate(self.signals)}
         self._model = ctypes.CDLL(str(library))
         for name, (result, *arguments) in _PROTOTYPES.items():
@@ -98,12 +92,6 @@ class Probe:
             function.restype, function.argtypes = result, arguments
         self._model.probe_power_up()
         self.finish()
-
-    def start(self, command: Code, operands: dict[Register, int]) -> None:
-        for register, value in operands.items():
-            for index, word in enumerate(self._words(value)):
-                self._model.probe_write(register.offset + index * _WORD_BYTES, word)
-        self._model.probe_write(regmap.COMMAND.offset, command)
 
     def read_word(self, offset: int) -> int:
         return int(self._model.probe_read(offset))
@@ -114,30 +102,8 @@ class Probe:
     def run(self, cycles: int) -> None:
         self._model.probe_run(cycles)
 
-    def status(self, field: str) -> int:
-        return regmap.STATUS.field(field).extract(self._model.probe_read(regmap.STATUS.offset))
-
-    def wait_while_busy(self) -> None:
-        for _ in range(_MOST_POLLS):
-            if not self.status("busy"):
-                return
-            self.run(_POLL_CYCLES)
-        raise TimeoutError("The core stays busy.")
-
-    def finish(self) -> tuple[Code, int]:
-        """Wait until the core is idle, and return the outcome and the result."""
-        self.wait_while_busy()
-        result = sum(
-            self._model.probe_read(regmap.RESULT.offset + index * _WORD_BYTES) << index * WORD_BITS
-            for index in range(self._build.operand_words)
-        )
-        return {each.value: each for each in self._build.outcomes}[self.status("outcome")], result
-
-    def find(self, ending: str) -> str:
-        """Return the signer's signal of that name, whatever numbers Amaranth has added to it."""
-        wanted = f"{SIGNER}.{ending}"
-        (name,) = (name for name in self._index if re.sub(r"\$\d+", "", name) == wanted)
-        return name
+    def names(self) -> list[str]:
+        return list(self._index)
 
     def peek(self, name: str, word: int = 0) -> int:
         return int(self._model.probe_peek(self._index[name], word))
@@ -164,7 +130,3 @@ class Probe:
     def stop_recording(self) -> int:
         """Return the number of cycles."""
         return int(self._model.probe_stop_recording())
-
-    def _words(self, value: int) -> list[int]:
-        shifts = range(0, self._build.operand_words * WORD_BITS, WORD_BITS)
-        return [(value >> shift) % (1 << WORD_BITS) for shift in shifts]

@@ -12,12 +12,12 @@ from octacurve.tools.toolchain import run_tool
 from octacurve.tools.toolsets import YOSYS
 
 # A net has many names. Only straight after `proc` is it plain which one the Verilog assigns.
-_SCRIPT = f"""
+ELABORATION = f"""
     hierarchy -top {TOP}; proc -norom -noopt
     setattr -set stored 1 t:$dff %co1:+[Q] w:* %i
     flatten; opt_expr -mux_undef; opt_clean; memory_collect
-    write_json netlist.json
 """
+_SCRIPT = f"{ELABORATION}    write_json netlist.json\n"
 
 
 class Kind(Enum):
@@ -62,14 +62,14 @@ def signals(verilog: Path) -> list[Signal]:
     return sorted(found, key=lambda signal: signal.path)
 
 
-def _path(name: str, item: Any) -> tuple[str, ...]:
+def path_of(name: str, item: Any) -> tuple[str, ...]:
     return tuple(item["attributes"].get("hdlname", name).split())
 
 
 def _memories(memories: dict[str, Any]) -> Iterator[Signal]:
     for name, cell in memories.items():
         width, words, ports = (int(cell["parameters"][n], 2) for n in ("WIDTH", "SIZE", "WR_PORTS"))
-        yield Signal(_path(name, cell), Kind.RAM if ports else Kind.ROM, width, words)
+        yield Signal(path_of(name, cell), Kind.RAM if ports else Kind.ROM, width, words)
 
 
 def _registers_and_lines(top: Any, memories: list[Any]) -> Iterator[Signal]:
@@ -96,6 +96,6 @@ def _registers_and_lines(top: Any, memories: list[Any]) -> Iterator[Signal]:
             unlisted.difference_update(bits)
         if is_stored or address_bits:
             kind = Kind.FLIP_FLOPS if is_stored else Kind.WIRE
-            yield Signal(_path(name, net), kind, len(bits), address_bits=address_bits)
+            yield Signal(path_of(name, net), kind, len(bits), address_bits=address_bits)
     if unlisted or lines:
         raise ValueError(f"{len(unlisted | lines)} flip-flops or address lines have no name.")

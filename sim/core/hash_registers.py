@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from octacurve.spec import regmap
-from octacurve.spec.build import Build
 from octacurve.spec.regmap import Code, Register
 
-_MAP = Build(with_hash=True)
 _WORD_BYTES = regmap.WORD_BITS // 8
-_OUTCOMES = {outcome.value: outcome for outcome in _MAP.outcomes}
+_OUTCOMES = {outcome.value: outcome for outcome in regmap.Outcome}
 
 
 class Bus(Protocol):
@@ -39,7 +37,7 @@ class HashRegisters:
             self.core.write_word(register.offset + _WORD_BYTES * index, int(word))
 
     def field(self, register: Register, name: str) -> int:
-        return _MAP.sized(register).field(name).extract(self.core.read_word(register.offset))
+        return register.field(name).extract(self.core.read_word(register.offset))
 
     def select(self, slot: int, **variant: int) -> None:
         """`variant` has the other fields of `key_options`."""

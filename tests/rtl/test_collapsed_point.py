@@ -1,4 +1,4 @@
-"""A fault can zero coordinates, and the formulas then no longer keep a wrong point off the curve."""
+"""A fault can zero coordinates, and the formulas may then take a wrong point for a right one."""
 
 import random
 from collections import defaultdict

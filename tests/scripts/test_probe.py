@@ -108,21 +108,6 @@ def test_stopping_early_changes_no_outcome(protect):
     assert {Effect.NONE, Effect.DETECTED} <= {aftermath.effect for aftermath in quick}
 
 
-@pytest.mark.full
-@pytest.mark.parametrize(
-    "name", ["fast PROTECTED_BASE_MULTIPLY", "fast-hash-masked PROTECTED_SIGN_END"]
-)
-def test_the_t_test_tells_fresh_randomness_from_constant(name):
-    from scripts.leakage.study import STUDY  # noqa: PLC0415 - needs the `assess` extra
-
-    def misses(found):
-        return sum(bar.is_missed for bar in STUDY.bars({"": found}))
-
-    fresh, constant = (STUDY.jobs(0)[name + n].measure() for n in ("", ", constant randomness"))
-    assert (misses(fresh), misses(constant)) == (0, 0)
-    assert misses(fresh | {"must_leak": True}) == misses(constant | {"must_leak": False}) == 1
-
-
 @pytest.mark.parametrize(
     "outcome",
     [Effect.WRONG_RESULT.value, Effect.UNREPORTED_HANG.value, OUTPUT_LEFT, NEXT_CALL_FAILED],

@@ -14,7 +14,8 @@ from octacurve.spec import regmap
 from octacurve.spec.commands import Command
 from octacurve.spec.regmap import WORD_BITS, Outcome
 from scripts.faults.campaign import CONTROL, strata
-from scripts.probe.model import HOLDING, SIGNER, Probe
+from scripts.probe.master import SIGNER
+from scripts.probe.model import HOLDING, Probe
 
 pytestmark = pytest.mark.full
 

@@ -16,13 +16,14 @@ CURVE_CODES = {"25519": 1, "448": 2, "mote159": 3, "mote191": 4, "mote223": 5, "
 EXCHANGE, BASE_MULTIPLY, POINT_MULTIPLY, VERIFY, WIPE = range(1, 6)
 PROTECTED_EXCHANGE, PROTECTED_BASE_MULTIPLY, PROTECTED_POINT_MULTIPLY = range(6, 9)
 EXCHANGE_PUBLIC, PROTECTED_EXCHANGE_PUBLIC = 23, 24
-CONFIRM = 27
+CONFIRM, EXCHANGE_CONFIRM = 27, 30
 UNPROTECTED = {
     PROTECTED_EXCHANGE_PUBLIC: EXCHANGE_PUBLIC,
     PROTECTED_EXCHANGE: EXCHANGE,
     PROTECTED_BASE_MULTIPLY: BASE_MULTIPLY,
     PROTECTED_POINT_MULTIPLY: POINT_MULTIPLY,
 }
+RANDOMISED = (*UNPROTECTED, EXCHANGE_CONFIRM)
 OK, ZERO_RESULT, BAD_POINT, BAD_SIGNATURE, ABORTED, FAULT, NO_RANDOMNESS = range(7)
 MISSING_OPERAND = 10
 BUSY, DONE, BUSY_WRITE, UNKNOWN_COMMAND, PARTIAL_WRITE = (1 << bit for bit in range(5))
@@ -46,11 +47,11 @@ class Layout:
         self.operands = [slot + offset for slot in slots for offset in self.scalar]
         signs = curve in ref.EDWARDS
         codes = (*range(1, 9), CONFIRM) if signs else (EXCHANGE, WIPE, PROTECTED_EXCHANGE)
-        self.codes = (*codes, EXCHANGE_PUBLIC, PROTECTED_EXCHANGE_PUBLIC)
+        self.codes = (*codes, EXCHANGE_PUBLIC, PROTECTED_EXCHANGE_PUBLIC, EXCHANGE_CONFIRM)
 
     def needs(self, code: int) -> set[int]:
         """The offsets that must have been written."""
-        slots = [] if code == WIPE else [0, 4, 5] if code in UNPROTECTED else [0]
+        slots = [] if code == WIPE else [0, 4, 5] if code in RANDOMISED else [0]
         return {slot * OPERAND_SPAN + offset for slot in slots for offset in self.scalar[:14]}
 
 
@@ -81,7 +82,7 @@ def _split(layout: Layout, operands: int) -> list[int]:
 def _starves(layout: Layout, code: int, operands: int) -> bool:
     curve = ref.MONTGOMERY[layout.curve]
     *_, scale, blind = (value % (1 << curve.bits) for value in _split(layout, operands))
-    return code in UNPROTECTED and not (scale % curve.p and blind)
+    return code in RANDOMISED and not (scale % curve.p and blind)
 
 
 @cache
@@ -89,7 +90,8 @@ def _report(layout: Layout, code: int, operands: int) -> tuple[int, int]:
     scalar, point, r, s, *_ = _split(layout, operands)
     curve = ref.MONTGOMERY[layout.curve]
     top = 1 << curve.bits
-    code = UNPROTECTED.get(code, code)
+    if code in UNPROTECTED:
+        code, scalar = UNPROTECTED[code], scalar - s  # less its mask
     if code == WIPE:
         return OK, 0
     if code == CONFIRM:  # of a core that has been wiped

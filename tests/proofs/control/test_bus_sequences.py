@@ -140,12 +140,17 @@ class Master:
 
 def cases(curve, rng):
     """Every command, and every outcome that needs no fault. Random operands fill their words."""
-    key, u, *noise = (rng.randbytes(Layout(curve).size) for _ in range(6))
+    size, montgomery = Layout(curve).size, ref.MONTGOMERY[curve]
+    key, u, unused, mask, *fresh = (rng.randbytes(size) for _ in range(6))
+    clamped = montgomery.clamp(montgomery.to_bytes(ref.to_int(key) % 2**montgomery.bits))
+    masked = ((clamped + ref.to_int(mask)) % 256**size).to_bytes(size, "little")
+    scalars = (key, b""), (masked, mask)
     yield manual.EXCHANGE, [key, b""]
     yield manual.PROTECTED_EXCHANGE, [key, u]
     yield manual.PROTECTED_EXCHANGE, [key, u, *[b""] * 4]
-    for code in (manual.EXCHANGE, manual.PROTECTED_EXCHANGE):
-        yield code, [key, u, *noise]
+    yield manual.EXCHANGE, [key, u, unused, mask, *fresh]
+    for scalar, its_mask in scalars:
+        yield manual.PROTECTED_EXCHANGE, [scalar, u, unused, its_mask, *fresh]
     if not (eddsa := ref.EDWARDS.get(curve)):
         return
     seed = rng.randbytes(eddsa.size)
@@ -156,8 +161,9 @@ def cases(curve, rng):
     yield manual.VERIFY, [key, public, r, s]
     yield manual.POINT_MULTIPLY, [key, b"\x02"]
     yield manual.POINT_MULTIPLY, [key, public]
-    for code in (manual.PROTECTED_BASE_MULTIPLY, manual.PROTECTED_POINT_MULTIPLY):
-        yield code, [key, public, *noise]
+    codes = manual.PROTECTED_BASE_MULTIPLY, manual.PROTECTED_POINT_MULTIPLY
+    for code, (scalar, its_mask) in zip(codes, scalars, strict=True):
+        yield code, [scalar, public, unused, its_mask, *fresh]
 
 
 def short_sequence(plant=None, build=PLANTED, code=manual.BASE_MULTIPLY):
