@@ -127,8 +127,9 @@ def draw_flips(signals: list[Signal], rng: Random, aim: Aim = Aim.EVERY_CALL) ->
 
     within = _ON_THE_WAY if is_aimed else ""
     decks = {name: deal(bits) for name, bits in strata(signals, within).items()}
+    turns = roms if aim is Aim.ROMS else [name for name in _TURNS if name in decks]
     while True:
-        for name in roms if aim is Aim.ROMS else _TURNS:
+        for name in turns:
             yield Flip(moment(), *next(decks[name]))
 
 

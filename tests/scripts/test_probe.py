@@ -11,7 +11,7 @@ from octacurve.spec.build import PLAIN_BUILDS
 from octacurve.spec.commands import Command
 from octacurve.spec.regmap import OPERANDS, POINT, RANDOM_BLIND, RANDOM_SCALE, SCALAR, Outcome
 from scripts.faults.calls import EdwardsCalls
-from scripts.faults.campaign import CONTROL, draw_flips, strata
+from scripts.faults.campaign import CONTROL, Aim, draw_flips, strata
 from scripts.faults.injector import Aftermath, Status, inject, judge
 from scripts.faults.outcomes import NEXT_CALL_FAILED, OUTPUT_LEFT, Effect
 from scripts.faults.study import STUDY as FAULTS
@@ -75,6 +75,12 @@ def test_every_control_bit_is_flipped_before_any_is_flipped_twice():
     control = set(strata(signals)[CONTROL])
     flips = islice(draw_flips(signals, Random(0)), 2 * len(control))
     assert control <= {(flip.signal, flip.bit) for flip in flips}
+
+
+@pytest.mark.parametrize("aim", Aim)
+def test_every_aim_finds_bits_in_a_small_core(aim):
+    flips = islice(draw_flips(build_model(COMPACT).signals, Random(0), aim), 20)
+    assert len({flip.signal for flip in flips}) > 1
 
 
 @pytest.mark.parametrize(
