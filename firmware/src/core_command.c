@@ -6,6 +6,8 @@
 #define STEADY_WAITS 1000U
 #define POLLS_PER_LATE_WAIT 8192U /* a power of two */
 
+#define MOST_ABORTS 2U /* a flipped bit can stall the wipe itself, until the next abort */
+
 void octa_core_write_operands(const octa_job_header *job, const octa_request *request)
 {
     const octa_config *core = &job->device->config;
@@ -53,8 +55,11 @@ OCTA_NOINLINE uint32_t octa_core_await(const octa_config *core, uint32_t polls,
 octa_status octa_core_wipe(const octa_config *core)
 {
     set_interrupt(core, false);
-    octa_core_write(core, OCTA_REG_ABORT, OCTA_ABORT_ABORT_MASK);
-    const uint32_t state = octa_core_await(core, OCTA_WIPE_POLLS, NULL);
+    uint32_t state = RUNNING;
+    for (unsigned aborts = 0; aborts < MOST_ABORTS && state == RUNNING; aborts++) {
+        octa_core_write(core, OCTA_REG_ABORT, OCTA_ABORT_ABORT_MASK);
+        state = octa_core_await(core, OCTA_WIPE_POLLS, NULL);
+    }
     octa_core_write(core, OCTA_REG_EV_PENDING, OCTA_EV_PENDING_DONE_MASK);
     if (state == ENDED(ABORTED)) {
         return OCTA_OK;

@@ -70,13 +70,25 @@ def test_a_command_that_never_ends_is_aborted(library, core, name):
     assert call() == ANSWERS[name]
 
 
+@each_operation
+def test_a_wipe_that_stalls_gets_another_abort(library, core, name):
+    def stall_first_wipe(register, value):
+        if register is regmap.ABORT:
+            core.stuck = next(stalls, False)
+
+    call, stalls = prepare(Device(library, core), name), iter([True])
+    core.intercept = stall_first_wipe
+    assert [call(), call()] == [ANSWERS[name]] * 2
+    assert core.is_clean
+
+
 def test_a_core_that_stays_stuck(library, core):
     call = prepare(Device(library, core, max_polls=20), "x25519")
     core.stuck, core.accesses = True, 0
     assert call() == Status.TIMEOUT
     assert call() == Status.BUSY
     assert Device(library, core).status == Status.TIMEOUT
-    assert core.accesses < 100 + 2 * WIPE_POLLS
+    assert core.accesses < 100 + 4 * WIPE_POLLS
     assert core.locks == 0
 
 

@@ -117,6 +117,16 @@ def test_a_move_cut_short_a_wrong_prefix_or_another_variant_gives_no_signature(
     assert found - {Effect.TIME_OUT} == {Effect.DETECTED}
 
 
+@pytest.mark.full
+@pytest.mark.parametrize("name", ["worker__holding", "conductor.running"])
+def test_a_flip_that_stalls_a_wipe_leaves_the_core_usable(name):
+    build = Build.named("fast", with_hash=True)
+    signal = [each.name for each in build_model(build).signals].index(f"core.signer.{name}")
+    flips = [Flip(n / 1000, signal, 0) for n in (*range(390, 410), *range(980, 1000))]
+    aftermaths = inject(build, calls(build).sign(), flips, protect=True)
+    assert not any(each.next_call_failed for each in aftermaths)
+
+
 @pytest.mark.parametrize(
     ("name", "delay"),
     [("core.worker.life.entry", 0), (f"{SEQUENCER}.port__addr", 2)],
