@@ -26,7 +26,7 @@ _FLIPS = {
     Build.named("fast"): (80_000, 1_600),
     Build.named("compact"): (3_000, 0),
     Build.named("turbo"): (3_000, 0),
-    Build.named("fast", "448"): (190, 95),
+    Build.named("fast", "448"): (190, 190),
     Build.named("fast", "mote159"): (600, 300),
     Build.named("fast", with_hash=True): (8_000, 1_000),
     Build.named("fast", with_hash=True, masked=True): (1_000, 0),
@@ -40,7 +40,7 @@ _FLIPS_WHILE_SIGNING = {
     Build.named("fast", "448"): 200,
 }
 _FLIPS_IN_ROMS = {Build.named("fast"): 4_000, Build.named("fast", with_hash=True): 1_000}
-_LEAST_FLIPS = {True: 20, False: 95}  # without protection, some result must come out wrong
+_LEAST_FLIPS = {True: 20, False: 190}  # without protection, some result must come out wrong
 _FORBIDDEN = (
     Effect.WRONG_RESULT.value,
     Effect.UNREPORTED_HANG.value,
