@@ -178,7 +178,8 @@ def test_signatures_with_a_key_that_the_cpu_holds(device, hash_core, library, va
     assert hash_core.take_commands() == "HASH HASH BASE_MULTIPLY CONFIRM"
     assert device.output("ed25519_sign", 64, key, message, 64, options) == signature
     prehash = "HASH HASH " * (variant == Variant.PREHASH)
-    blocks = "HASH " + "HASH " * bool(context)  # the domain takes both hashes past a block
+    has_domain = variant != Variant.PURE
+    blocks = "HASH " + "HASH " * has_domain  # the domain takes both hashes past a block
     s = "HASH REDUCE MULTIPLY_ADD"
     commands = f"{prehash}HASH REDUCE BASE_MULTIPLY CONFIRM {blocks}HASH REDUCE {s} {s}"
     assert hash_core.take_commands().replace("_RESUME", "") == commands
