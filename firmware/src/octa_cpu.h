@@ -4,6 +4,12 @@
 
 #include <stdint.h>
 
+#if defined(__thumb__) && !defined(__thumb2__)
+#define OCTA_IS_THUMB_1 1
+#else
+#define OCTA_IS_THUMB_1 0
+#endif
+
 /* The widest product that the CPU is known to make by itself, in a fixed time: 64 bits, 32 or none.
  * A wider one would call the compiler's runtime, which branches on its operands, or end early on
  * small ones, as Cortex-M3's long multiplications do. Soft CPUs may have no multiplier at all. */
@@ -12,8 +18,7 @@
 #define OCTA_PRODUCT_BITS 0
 #elif defined(__ARM_ARCH) && __ARM_ARCH < 6
 #define OCTA_PRODUCT_BITS 0
-#elif defined(__ARM_ARCH_7M__) || (defined(__thumb__) && !defined(__thumb2__)) ||                  \
-    defined(__AVR_HAVE_MUL__)
+#elif defined(__ARM_ARCH_7M__) || OCTA_IS_THUMB_1 || defined(__AVR_HAVE_MUL__)
 #define OCTA_PRODUCT_BITS 32
 #elif defined(__riscv) || defined(__arm__) || defined(__ARM_ARCH) || defined(__i386__) ||          \
     defined(_M_IX86) || SIZE_MAX > UINT32_MAX

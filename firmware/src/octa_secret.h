@@ -31,13 +31,27 @@ typedef uint64_t octa_widest_store;
 typedef uintptr_t octa_widest_store;
 #endif
 
-/* The body of such a function, which is OCTA_NOINLINE. Without `register`, GCC at -O0 would put
- * the counter and some padding above the array, where a callee's secrets may have been. */
+/* The body of such a function. Without `register`, GCC at -O0 would put the counter and some
+ * padding above the array, where a callee's secrets may have been. */
 #define OCTA_WIPE_FRAME(size)                                                                      \
     volatile octa_widest_store frame[(size) / sizeof(octa_widest_store)];                          \
     OCTA_UNROLLED for (register size_t i = 0; i < sizeof frame / sizeof *frame; i++) {             \
         frame[i] = 0;                                                                              \
     }
+
+/* Defines one. On Thumb-1, GCC pads the top of a large frame, so a small one goes over that. */
+#if OCTA_IS_THUMB_1
+void octa_wipe_top_of_stack(void);
+#define OCTA_DEFINE_WIPE(name, size)                                                               \
+    OCTA_NOINLINE static void name##_in_depth(void){OCTA_WIPE_FRAME(size)}                         \
+    OCTA_NOINLINE void name(void)                                                                  \
+    {                                                                                              \
+        name##_in_depth();                                                                         \
+        octa_wipe_top_of_stack();                                                                  \
+    }
+#else
+#define OCTA_DEFINE_WIPE(name, size) OCTA_NOINLINE void name(void){OCTA_WIPE_FRAME(size)}
+#endif
 
 /* Returns `word`, of which the compiler then knows nothing. */
 static inline uint32_t octa_opaque(uint32_t word)

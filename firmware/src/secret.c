@@ -33,11 +33,16 @@ void octa_wipe(void *memory, size_t size)
 #endif
 }
 
-OCTA_NOINLINE void octa_wipe_stack(void){OCTA_WIPE_FRAME(OCTA_STACK_WIPE_SIZE)}
+OCTA_DEFINE_WIPE(octa_wipe_stack, OCTA_STACK_WIPE_SIZE)
+OCTA_DEFINE_WIPE(octa_wipe_deep_stack, OCTA_STACK_WIPE_SIZE + 1024)
+OCTA_DEFINE_WIPE(octa_wipe_shallow_stack, OCTA_STACK_WIPE_SIZE / 4)
 
-OCTA_NOINLINE void octa_wipe_deep_stack(void){OCTA_WIPE_FRAME(OCTA_STACK_WIPE_SIZE + 1024)}
-
-OCTA_NOINLINE void octa_wipe_shallow_stack(void)
+#if OCTA_IS_THUMB_1
+OCTA_NOINLINE void octa_wipe_top_of_stack(void)
 {
-    OCTA_WIPE_FRAME(OCTA_STACK_WIPE_SIZE / 4)
+    volatile uint32_t frame[8]; /* with no loop, no register is saved above it */
+    frame[0] = 0, frame[1] = 0, frame[2] = 0, frame[3] = 0;
+    frame[4] = 0, frame[5] = 0, frame[6] = 0, frame[7] = 0;
+    (void)frame;
 }
+#endif

@@ -4,8 +4,8 @@ import hashlib
 from contextlib import closing
 
 import pytest
-from c_library import NULL, Device, Library, Status, Variant
-from emulated import EVERY_MACHINE, EmulatedLibrary
+from c_library import NULL, Block, Device, Library, Status, Variant
+from emulated import EVERY_MACHINE, RAM, STACK_BYTES, EmulatedLibrary
 from fake_core import FakeCore
 from hash_core import HashCore
 
@@ -132,6 +132,18 @@ def test_the_hash_option_and_its_slots(build):
             stack = library.residue(f"{scheme}_store_key", device.handle, key, slot, secret)
             assert device.call(f"{scheme}_public_key", library.new(32), key) == Status.OK
             assert not any(secrets[at : at + 4] in stack for at in range(0, len(secrets), 4))
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("level", ["-Os", pytest.param("-O0", marks=pytest.mark.full)])
+def test_a_wipe_leaves_no_padding_on_thumb_1(compiler, level):
+    """Whether a callee keeps a secret just there is luck, so the tests above can miss a gap."""
+    library = EmulatedLibrary("cortex-m0", {"compiler": compiler, "optimisation": level})
+    stack, old = Block(library, RAM, STACK_BYTES - 16), b"used"
+    for wipe in ("stack", "deep_stack", "shallow_stack"):
+        stack.write(old * (stack.size // len(old)))
+        library.raw(f"octa_wipe_{wipe}")
+        assert old not in stack.read()[-512:]
 
 
 def test_a_wipe_that_is_too_shallow_is_noticed():

@@ -30,12 +30,10 @@
 #define DEEP_WIPE_SIZE                                                                             \
     (OCTA_STACK_WIPE_SIZE_448 * 3 / 2 + (ODD_MULTIPLES(OCTA_KEY_WINDOW) - 1) * sizeof(multiple))
 
-OCTA_NOINLINE static void wipe_stack(void){OCTA_WIPE_FRAME(OCTA_STACK_WIPE_SIZE_448)}
-
-OCTA_NOINLINE static void wipe_deep_stack(void)
-{
-    OCTA_WIPE_FRAME(DEEP_WIPE_SIZE)
-}
+static void wipe_stack(void);
+static void wipe_deep_stack(void);
+OCTA_DEFINE_WIPE(wipe_stack, OCTA_STACK_WIPE_SIZE_448)
+OCTA_DEFINE_WIPE(wipe_deep_stack, DEEP_WIPE_SIZE)
 
 static void octa_scalar_clamp(uint8_t scalar[OCTA_BYTES])
 {
