@@ -12,7 +12,8 @@ OCTA_NOINLINE static void add_mask(const octa_job_header *job, uint8_t *masked, 
     octa_cut_to_field(masked, size);
     if (octa_is_among(job->command, OCTA_COMMANDS_GIVING_U_COORDINATE)) {
         masked[0] &= (uint8_t)(0U - info->cofactor);
-        masked[fills_words ? size - 1 : size - 2] |= (uint8_t)(fills_words ? 0x40U : 0x80U);
+        uint8_t *top = &masked[fills_words ? size - 1 : size - 2];
+        *top = (uint8_t)(*top | (fills_words ? 0x40U : 0x80U));
     }
     uint32_t sum = 0;
     for (size_t i = 0; i < size; i++) {
