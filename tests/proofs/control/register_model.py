@@ -38,15 +38,16 @@ class MismatchError(Exception):
 class Layout:
     """What differs from curve to curve. `result`, `scalar` and `operands` are offsets of words."""
 
-    def __init__(self, curve: str) -> None:
+    def __init__(self, curve: str, *, only_exchanges: bool = False) -> None:
         self.curve = curve
+        self.capabilities = only_exchanges << 20 | CURVE_CODES[curve]
         self.size = 4 * (ref.MONTGOMERY[curve].bits // 32 + 1)
         self.result = range(RESULT, RESULT + self.size, 4)
         self.scalar = range(SCALAR, SCALAR + self.size, 4)
         slots = range(0, OPERANDS_END - SCALAR, OPERAND_SPAN)
         self.operands = [slot + offset for slot in slots for offset in self.scalar]
-        signs = curve in ref.EDWARDS
-        codes = (*range(1, 9), CONFIRM) if signs else (EXCHANGE, WIPE, PROTECTED_EXCHANGE)
+        self.signs = curve in ref.EDWARDS and not only_exchanges
+        codes = (*range(1, 9), CONFIRM) if self.signs else (EXCHANGE, WIPE, PROTECTED_EXCHANGE)
         self.codes = (*codes, EXCHANGE_PUBLIC, PROTECTED_EXCHANGE_PUBLIC, EXCHANGE_CONFIRM)
 
     def needs(self, code: int) -> set[int]:
@@ -125,7 +126,7 @@ class RegisterModel:
     def __init__(
         self, layout: Layout, digits: int, duration: Callable[[int | None], range]
     ) -> None:
-        capabilities = digits << 8 | CURVE_CODES[layout.curve]
+        capabilities = digits << 8 | layout.capabilities
         self._constants = {ID: 0x4F435441, VERSION: 0x0001_0003, CAPABILITIES: capabilities}
         self._layout, self._duration = layout, duration
         self._now = 0

@@ -14,6 +14,7 @@ from register_model import Layout, MismatchError, RegisterModel
 from octacurve.rtl.commands.compiler import compile_commands
 from octacurve.sim import reference as ref
 from octacurve.spec.commands import Command
+from octacurve.spec.regmap import Subset
 
 OFFSETS = range(0, 2048, 4)
 
@@ -24,6 +25,10 @@ def engine_cycles(build, code):
     if code == Command.VERIFY:
         return explore(microcode, decode(microcode), code)[:2]
     return (microcode.cycles(code),) * 2
+
+
+def layout_of(build):
+    return Layout(build.curve.name, only_exchanges=build.subset is Subset.EXCHANGE)
 
 
 class Master:
@@ -41,7 +46,7 @@ class Master:
             return range(least - slack, most + slack)
 
         self._core, self._rng = core, random.Random(seed)
-        self._layout = Layout(build.curve.name)
+        self._layout = layout_of(build)
         self._model = RegisterModel(self._layout, build.profile.digits, duration)
         self._model.reset()
         self.outcomes, self.races = set(), 0
@@ -138,9 +143,9 @@ class Master:
             self.read(offset)
 
 
-def cases(curve, rng):
+def cases(layout, rng):
     """Every command, and every outcome that needs no fault. Random operands fill their words."""
-    size, montgomery = Layout(curve).size, ref.MONTGOMERY[curve]
+    size, montgomery = layout.size, ref.MONTGOMERY[layout.curve]
     key, u, unused, mask, *fresh = (rng.randbytes(size) for _ in range(6))
     clamped = montgomery.clamp(montgomery.to_bytes(ref.to_int(key) % 2**montgomery.bits))
     masked = ((clamped + ref.to_int(mask)) % 256**size).to_bytes(size, "little")
@@ -151,8 +156,9 @@ def cases(curve, rng):
     yield manual.EXCHANGE, [key, u, unused, mask, *fresh]
     for scalar, its_mask in scalars:
         yield manual.PROTECTED_EXCHANGE, [scalar, u, unused, its_mask, *fresh]
-    if not (eddsa := ref.EDWARDS.get(curve)):
+    if not layout.signs:
         return
+    eddsa = ref.EDWARDS[layout.curve]
     seed = rng.randbytes(eddsa.size)
     public, signature = eddsa.public(seed), eddsa.sign(seed, b"")
     r, s = signature[: eddsa.size], signature[eddsa.size :]
@@ -182,14 +188,14 @@ def test_a_short_sequence_matches_the_manual():
 
 @pytest.mark.parametrize(("build", "periods"), SETUPS)
 def test_a_long_sequence_matches_the_manual(build, periods):
-    seed = f"{build} {periods}"
+    seed, layout = f"{build} {periods}", layout_of(build.core)
     with OpenCore(build, periods) as core:
         master = Master(core, build.core, periods, seed)
-        for code, operands in cases(build.core.curve.name, random.Random(seed)):
+        for code, operands in cases(layout, random.Random(seed)):
             master.churn(40)
             master.run(code, operands)
     impossible = {manual.FAULT}
-    if build.core.curve.name not in ref.EDWARDS:
+    if not layout.signs:
         impossible |= {manual.BAD_POINT, manual.BAD_SIGNATURE}
     assert master.outcomes == {*range(7), manual.MISSING_OPERAND} - impossible
 
