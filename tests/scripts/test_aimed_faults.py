@@ -147,7 +147,7 @@ def test_no_flip_of_the_ladders_flag_gives_a_wrong_exchange(build):
     """The flips fall in every cycle of a step, or every fifth of a long one, near the end."""
     call = ExchangeCalls(MONTGOMERY["25519"], Random(0)).exchange()
     cycles = compile_commands(build).cycles(Command.PROTECTED_EXCHANGE)
-    moments = [0.85 + n / cycles for n in range(0, cycles // 500, 1 + cycles // 140_000)]
+    moments = [0.8 + n / cycles for n in range(0, cycles // 500, 1 + cycles // 140_000)]
     found = effects(build, call, "core.worker.engine.selector.flag", 0, moments, protect=True)
     assert found == {Effect.DETECTED}
 
