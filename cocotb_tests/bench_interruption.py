@@ -13,14 +13,14 @@ from octacurve.spec.commands import Command
 from octacurve.spec.regmap import Outcome
 
 MICROCODE = compile_commands(BUILD)
-EVERY_CYCLE = bool(int(os.environ["EVERY_CYCLE"]))
+MOST_MOMENTS = int(os.environ["MOST_MOMENTS"])
 LADDER_STEP = MICROCODE.cycles(Command.EXCHANGE) // CURVE.bits
 
 
 def moments():
     """One ladder step takes every pipeline through every state."""
     opening = range(2 * LADDER_STEP)
-    cycles = list(opening) if EVERY_CYCLE else random.sample(opening, 4)
+    cycles = random.sample(opening, min(len(opening), MOST_MOMENTS))
     anywhere = [(code, random.randrange(MICROCODE.cycles(code))) for code in MAP.commands]
     return [(Command.EXCHANGE, cycle) for cycle in cycles] + anywhere
 

@@ -94,10 +94,11 @@ def test_a_wide_engine_on_its_own_clock(tmp_path):
 @pytest.mark.parametrize("build", builds([*SAMPLE, "turbo", "tiny"], quick=["fast"]))
 def test_interruption(tmp_path, build):
     model = core_model(build)
-    run_bench(model, "bench_interruption", tmp_path, build_label=build.label, every_cycle=0)
+    run_bench(model, "bench_interruption", tmp_path, build_label=build.label, most_moments=4)
 
 
 @pytest.mark.parametrize("build", builds(PROFILES))
-def test_interruption_in_every_cycle(tmp_path, build):
-    model = core_model(build)
-    run_bench(model, "bench_interruption", tmp_path, build_label=build.label, every_cycle=1)
+def test_interruption_throughout_two_steps(tmp_path, build):
+    """In every cycle, but for `tiny`, which would take hours."""
+    model, most = core_model(build), 100 if build.profile.name == "tiny" else 2000
+    run_bench(model, "bench_interruption", tmp_path, build_label=build.label, most_moments=most)
