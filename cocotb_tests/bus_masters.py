@@ -146,6 +146,11 @@ class AhbLiteDevice(ModelDevice):
     def drive_reset(self, active):
         self.dut.hresetn.value = not active
 
+    async def interrupt(self):
+        """The monitor samples on falling edges, and would miss a transfer that begins on one."""
+        await super().interrupt()
+        await RisingEdge(self.dut.clk)
+
     async def transfer(self, transfers, stalls):
         """AHB has sizes in place of strobes, and so no empty write."""
         words, pending = [], []
