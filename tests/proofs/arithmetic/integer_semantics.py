@@ -29,7 +29,7 @@ class SymbolicProgram(Program):
         super().__init__(plan)
         self.whole = 1 << plan.element.bits
         self._values, self._given = {}, []
-        self.flag, self.met = z3.FreshBool(), z3.BoolVal(True)
+        self.flag, self.met = z3.Bool("flag"), z3.BoolVal(True)
 
     def __getitem__(self, element):
         return self._values[element.operand.storage]
@@ -37,7 +37,7 @@ class SymbolicProgram(Program):
     def arbitrary(self, limit, element=None):
         """Let `element`, or a new one, hold any number below `limit`."""
         element = element or self.variables(1)[0]
-        value = self._values[element.operand.storage] = z3.FreshInt()
+        value = self._values[element.operand.storage] = z3.Int(f"value{len(self._given)}")
         self._given += [value >= 0, value < limit]
         return element
 
@@ -82,11 +82,12 @@ class SymbolicProgram(Program):
                 self._values[step.destination.storage] = self._wrap(a + sign * self._read(step.b))
 
     def prove(self, *claims, given=()):
-        solver = z3.Solver()
+        """In a new context, since the terms of earlier proofs steer Z3's search."""
+        solver = z3.Solver(ctx=z3.Context())
         solver.set(timeout=120_000)
-        solver.add(*self._given, *given)
+        solver.add(z3.And(*self._given, *given).translate(solver.ctx))
         assert solver.check() == z3.sat, "the premises contradict each other"
-        solver.add(z3.Not(z3.And(claims)))
+        solver.add(z3.Not(z3.And(claims)).translate(solver.ctx))
         verdict = solver.check()
         if verdict == z3.sat:
             raise RefutedError(solver.model())

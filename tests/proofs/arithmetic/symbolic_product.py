@@ -205,7 +205,7 @@ class SymbolicProduct:
 
     def _sum(self, a, b, time, width):
         """1 + c carries just as c + c does, and then the sum is even, which the algebra can see."""
-        is_one = a[0] == "1"
+        is_one = a[:1] == ["1"]
         operands = [b[0], *a[1:]] if is_one else a, b
         bits = sum_bits(*(self._number(each, time, Case()) for each in operands), width)
         return [None, *bits[1:]] if is_one else bits
