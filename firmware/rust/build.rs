@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{env, fs};
 
 /// Room for each struct on any CPU, in 64-bit words. layout.c checks it.
-const ROOM: [(&str, usize); 3] = [("device", 40), ("job", 100), ("key", 13)];
+const ROOM: [(&str, usize); 4] = [("device", 40), ("job", 100), ("key", 13), ("hedge", 4)];
 
 fn main() {
     let mut build = cc::Build::new();

@@ -8,7 +8,11 @@ FITS(device, device);
 FITS(job, job);
 FITS(x25519_key, key);
 FITS(ed25519_key, key);
+FITS(hedge, hedge);
 
-/* ffi.rs repeats this struct. */
-typedef char config_is_the_same
-    [offsetof(octa_config, try_lock) + sizeof(void *) == sizeof(octa_config) ? 1 : -1];
+/* ffi.rs repeats these structs. */
+#define ENDS_WITH(name, last)                                                                      \
+    typedef char name##_ends[offsetof(name, last) + sizeof(void *) == sizeof(name) ? 1 : -1]
+
+ENDS_WITH(octa_config, try_lock);
+ENDS_WITH(octa_signature_options, hedge);

@@ -148,13 +148,61 @@ fn a_slot_keeps_its_key() {
     assert_eq!(signature.r_bytes(), &bytes(R));
 }
 
-#[test]
-fn protection_needs_its_source() {
-    let (is_sound, count) = (Cell::new(true), Cell::new(0_u8));
-    let fill = |bytes: &mut [u8]| {
+fn source(is_sound: &Cell<bool>) -> impl Fn(&mut [u8]) -> bool {
+    let count = Cell::new(0_u8);
+    move |bytes| {
         bytes.fill_with(|| count.replace(count.get().wrapping_mul(5).wrapping_add(1)));
         is_sound.get()
-    };
+    }
+}
+
+#[test]
+fn hedged_signatures_differ_and_verify() {
+    let (core, is_sound) = (Core::take(), Cell::new(true));
+    let (device, fill) = (Device::on_bus(&core).unwrap(), source(&is_sound));
+    let mut room = Room::new();
+    let key = SigningKey::new(&device, &mut room, &bytes(SEED)).unwrap();
+    let both = [(); 2].map(|()| key.sign_hedged(b"\x72", &fill).unwrap());
+    assert_ne!(both[0], both[1]);
+    for signature in both {
+        assert!(key.verifying_key().verify(b"\x72", &signature).is_ok());
+    }
+    is_sound.set(false);
+    assert_eq!(key.sign_hedged(b"", &fill), Err(Error::NoRandomness));
+}
+
+#[test]
+fn a_guarded_key_needs_protection() {
+    let (core, is_sound) = (Core::take(), Cell::new(true));
+    let (fill, mut room) = (source(&is_sound), Room::new());
+    let mut device = Device::on_bus(&core).unwrap();
+    device.protect(&fill).unwrap();
+    let stored = device
+        .slot(0)
+        .store_guarded_signing_key(&mut room, &bytes(SEED));
+    assert_eq!(stored.unwrap().sign(b"\x72").r_bytes(), &bytes(R));
+    drop(
+        device
+            .slot(1)
+            .store_guarded_exchange_key(&mut room, &bytes(ALICE))
+            .unwrap(),
+    );
+
+    let device = Device::on_bus(&core).unwrap();
+    assert_eq!(
+        device.slot(0).signing_key(&mut room).err(),
+        Some(Error::NeedsProtection)
+    );
+    assert_eq!(
+        device.slot(1).exchange_key(&mut room).err(),
+        Some(Error::NeedsProtection)
+    );
+}
+
+#[test]
+fn protection_needs_its_source() {
+    let is_sound = Cell::new(true);
+    let fill = source(&is_sound);
     let mut device = Device::software().unwrap();
     device.protect(&fill).unwrap();
     let mut room = Room::new();

@@ -32,7 +32,7 @@ def test_the_crate_passes_its_tests_clippy_and_rustfmt(generated):
     run_program(cargo, "fmt", "--check", cwd=crate)
     everything = "--all-targets", "--all-features"
     run_program(cargo, "clippy", *everything, "--", "-Dwarnings", cwd=crate)
-    assert "5 passed" in beside_core([cargo, "test", "--all-features"], cwd=crate)
+    assert "7 passed" in beside_core([cargo, "test", "--all-features"], cwd=crate)
     example = run_program(cargo, "run", "--all-features", "--example=exchange", cwd=crate)
     assert example.endswith("Alice and Bob share a secret.\n")
 

@@ -78,20 +78,9 @@ impl<'b> Device<'b> {
 
     /// Switches the countermeasures on. `fill` gives cryptographic random bytes, or returns false.
     pub fn protect<F: Fn(&mut [u8]) -> bool>(&mut self, fill: &'b F) -> Result<(), Error> {
-        unsafe extern "C" fn draw<F: Fn(&mut [u8]) -> bool>(
-            fill: Object,
-            bytes: *mut u8,
-            size: usize,
-        ) -> bool {
-            // SAFETY: the context is `fill`, and the bytes are initialised before they are lent.
-            unsafe {
-                bytes.write_bytes(0, size);
-                (*fill.cast::<F>())(slice::from_raw_parts_mut(bytes, size))
-            }
-        }
-        let context = ptr::from_ref(fill).cast_mut().cast();
+        let (draw, context) = source(fill);
         // SAFETY: `fill` outlives the device.
-        check(unsafe { ffi::octa_protect(self.raw(), draw::<F>, context) })
+        check(unsafe { ffi::octa_protect(self.raw(), draw, context) })
     }
 
     /// The SHA-512 digest of a message.
@@ -109,6 +98,22 @@ impl<'b> Device<'b> {
     pub(crate) fn raw(&self) -> Object {
         self.raw.get()
     }
+}
+
+/// A random source of the library's and its context, which serve for as long as `fill` lives.
+pub(crate) fn source<F: Fn(&mut [u8]) -> bool>(fill: &F) -> (ffi::Source, Object) {
+    unsafe extern "C" fn draw<F: Fn(&mut [u8]) -> bool>(
+        fill: Object,
+        bytes: *mut u8,
+        size: usize,
+    ) -> bool {
+        // SAFETY: the context is `fill`, and the bytes are initialised before they are lent.
+        unsafe {
+            bytes.write_bytes(0, size);
+            (*fill.cast::<F>())(slice::from_raw_parts_mut(bytes, size))
+        }
+    }
+    (draw::<F>, ptr::from_ref(fill).cast_mut().cast())
 }
 
 /// The bytes that a call writes.

@@ -69,6 +69,14 @@ pub struct SlotState {
     pub guarded: bool,
 }
 
+#[repr(C)]
+pub struct SignatureOptions {
+    pub variant: c_uint,
+    pub context: *const c_void,
+    pub context_size: usize,
+    pub hedge: Object,
+}
+
 /// An enum of the library's. With short enums a compiler returns it widened.
 pub type Status = c_int;
 pub type Source = unsafe extern "C" fn(Object, *mut u8, usize) -> bool;
@@ -82,11 +90,18 @@ unsafe extern "C" {
     #[cfg(feature = "software")]
     pub fn octa_init_software(device: Object, config: *const Config) -> Status;
     pub fn octa_protect(device: Object, source: Source, context: Object) -> Status;
+    pub fn octa_hedge_init(hedge: Object, source: Source, context: Object) -> Status;
     pub fn octa_sha512(device: Object, digest: Out, message: In, size: usize) -> Status;
     pub fn octa_sha384(device: Object, digest: Out, message: In, size: usize) -> Status;
 
     pub fn octa_x25519_load_key(device: Object, key: Object, secret: In) -> Status;
     pub fn octa_x25519_store_key(device: Object, key: Object, slot: c_uint, secret: In) -> Status;
+    pub fn octa_x25519_store_guarded_key(
+        device: Object,
+        key: Object,
+        slot: c_uint,
+        secret: In,
+    ) -> Status;
     pub fn octa_x25519_open_key(device: Object, key: Object, slot: c_uint) -> Status;
     pub fn octa_x25519_public_key(device: Object, public_key: Out, key: Object) -> Status;
     pub fn octa_x25519(device: Object, shared: Out, key: Object, peer: In) -> Status;
@@ -100,6 +115,12 @@ unsafe extern "C" {
 
     pub fn octa_ed25519_load_key(device: Object, key: Object, seed: In) -> Status;
     pub fn octa_ed25519_store_key(device: Object, key: Object, slot: c_uint, seed: In) -> Status;
+    pub fn octa_ed25519_store_guarded_key(
+        device: Object,
+        key: Object,
+        slot: c_uint,
+        seed: In,
+    ) -> Status;
     pub fn octa_ed25519_open_key(device: Object, key: Object, slot: c_uint) -> Status;
     pub fn octa_ed25519_public_key(device: Object, public_key: Out, key: Object) -> Status;
     pub fn octa_ed25519_check_public_key(device: Object, public_key: In) -> Status;
@@ -110,7 +131,7 @@ unsafe extern "C" {
         key: Object,
         message: In,
         size: usize,
-        options: *const c_void,
+        options: *const SignatureOptions,
     ) -> Status;
     pub fn octa_ed25519_verify(
         device: Object,
@@ -118,7 +139,7 @@ unsafe extern "C" {
         public_key: In,
         message: In,
         size: usize,
-        options: *const c_void,
+        options: *const SignatureOptions,
     ) -> Status;
 
     pub fn octa_inspect_slot(device: Object, state: *mut SlotState, slot: c_uint) -> Status;

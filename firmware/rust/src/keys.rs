@@ -2,9 +2,9 @@ use core::ptr;
 
 use ed25519::Signature;
 
-use crate::device::{Device, output};
+use crate::device::{Device, output, source};
 use crate::error::{Error, check};
-use crate::ffi::{self, Object};
+use crate::ffi::{self, Object, Opaque};
 use crate::job::{Job, Running};
 use crate::room::{Lent, Room};
 
@@ -120,12 +120,50 @@ impl<'a, 'b> SigningKey<'a, 'b> {
         job: &'j mut Job,
         message: &'j [u8],
     ) -> Result<Running<'j, Signature>, Error> {
+        self.start(job, message, ptr::null_mut())
+    }
+
+    /// Signs with fresh bytes in the nonce. `fill` is as for [`Device::protect`].
+    pub fn sign_hedged(
+        &self,
+        message: &[u8],
+        fill: impl Fn(&mut [u8]) -> bool,
+    ) -> Result<Signature, Error> {
+        self.start_signing_hedged(&mut Job::new(), message, fill)?
+            .finish()
+    }
+
+    /// The same, without waiting for the core.
+    pub fn start_signing_hedged<'j>(
+        &'j self,
+        job: &'j mut Job,
+        message: &'j [u8],
+        fill: impl Fn(&mut [u8]) -> bool,
+    ) -> Result<Running<'j, Signature>, Error> {
+        let (hedge, (draw, context)) = (Opaque::<{ ffi::room::HEDGE }>::new(), source(&fill));
+        // SAFETY: a job draws from its hedge only as it starts.
+        check(unsafe { ffi::octa_hedge_init(hedge.get(), draw, context) })?;
+        self.start(job, message, hedge.get())
+    }
+
+    fn start<'j>(
+        &'j self,
+        job: &'j mut Job,
+        message: &'j [u8],
+        hedge: Object,
+    ) -> Result<Running<'j, Signature>, Error> {
+        let options = ffi::SignatureOptions {
+            variant: 0,
+            context: ptr::null(),
+            context_size: 0,
+            hedge,
+        };
         let (device, key) = (self.public.device.raw(), self.raw.get());
         let (bytes, size) = (message.as_ptr(), message.len());
         job.start(
             // SAFETY: as above.
             |job, out| unsafe {
-                ffi::octa_ed25519_sign_start(device, job, out, key, bytes, size, ptr::null())
+                ffi::octa_ed25519_sign_start(device, job, out, key, bytes, size, &options)
             },
             |output| Signature::from_bytes(output.bytes()),
         )

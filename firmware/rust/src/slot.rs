@@ -83,6 +83,30 @@ impl<'a, 'b> Slot<'a, 'b> {
         })
     }
 
+    /// Fills it with an X25519 key that the core uses only after [`Device::protect`].
+    pub fn store_guarded_exchange_key(
+        &self,
+        room: &'a mut Room,
+        secret: &[u8; 32],
+    ) -> Result<ExchangeKey<'a, 'b>, Error> {
+        // SAFETY: as above.
+        ExchangeKey::made(self.device, room, |key| unsafe {
+            ffi::octa_x25519_store_guarded_key(self.device.raw(), key, self.number, secret.as_ptr())
+        })
+    }
+
+    /// The same, with an Ed25519 seed.
+    pub fn store_guarded_signing_key(
+        &self,
+        room: &'a mut Room,
+        seed: &[u8; 32],
+    ) -> Result<SigningKey<'a, 'b>, Error> {
+        // SAFETY: as above.
+        SigningKey::made(self.device, room, |key| unsafe {
+            ffi::octa_ed25519_store_guarded_key(self.device.raw(), key, self.number, seed.as_ptr())
+        })
+    }
+
     /// The X25519 key that it has.
     pub fn exchange_key(&self, room: &'a mut Room) -> Result<ExchangeKey<'a, 'b>, Error> {
         // SAFETY: as above.
