@@ -35,10 +35,11 @@ class Aim(Enum):
     SIGNING = "signing"
     NONCE = "signing, aimed at the nonce and the challenge"
     ROMS = "every call, aimed at the ROMs"
+    SIGNING_ROMS = "signing, aimed at the ROMs"
 
     @property
     def only_signs(self) -> bool:
-        return self in (Aim.SIGNING, Aim.NONCE)
+        return self in (Aim.SIGNING, Aim.NONCE, Aim.SIGNING_ROMS)
 
 
 class Campaign(NamedTuple):
@@ -127,7 +128,8 @@ def draw_flips(signals: list[Signal], rng: Random, aim: Aim = Aim.EVERY_CALL) ->
 
     within = _ON_THE_WAY if is_aimed else ""
     decks = {name: deal(bits) for name, bits in strata(signals, within).items()}
-    turns = roms if aim is Aim.ROMS else [name for name in _TURNS if name in decks]
+    at_roms = aim in (Aim.ROMS, Aim.SIGNING_ROMS)
+    turns = roms if at_roms else [name for name in _TURNS if name in decks]
     while True:
         for name in turns:
             yield Flip(moment(), *next(decks[name]))

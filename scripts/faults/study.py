@@ -67,6 +67,8 @@ def _jobs(effort: float) -> dict[str, Job]:
     for build, most in _FLIPS_IN_ROMS.items():
         flips = scaled(most, effort, _LEAST_FLIPS[True])
         campaigns[f"{build.label}, protected, ROMs"] = Campaign(build, True, flips, Aim.ROMS)
+        aim = Aim.SIGNING_ROMS
+        campaigns[f"{build.label}, unprotected {aim.value}"] = Campaign(build, False, flips, aim)
     return {
         name: Job(partial(conduct, each), [verilog(each.build), c_library])
         for name, each in campaigns.items()

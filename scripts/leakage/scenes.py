@@ -84,7 +84,7 @@ class Scene:
         return self._cores.writes(command, operands)
 
     def _fill_slot(self, rng: Random) -> None:
-        cores, signs = self._cores, POINT not in self._command.operands
+        cores, signs = self._cores, self._command.plain in (Command.KEY_PUBLIC, *_SIGNS)
         cores.write_word(regmap.KEY_OPTIONS.offset, 0)
         load = Command.LOAD_SIGNING_KEY if signs else Command.LOAD_EXCHANGE_KEY
         cores.start(load, {regmap.KEY: rng.getrandbits(8 * _KEY_BYTES)})

@@ -31,7 +31,13 @@ _ON_THE_BUS = (
     Command.BASE_MULTIPLY,
     Command.POINT_MULTIPLY,
 )
-_IN_A_SLOT = Command.KEY_EXCHANGE, Command.KEY_PUBLIC, Command.SIGN_BEGIN, Command.SIGN_END
+_IN_A_SLOT = (
+    Command.KEY_EXCHANGE,
+    Command.KEY_EXCHANGE_PUBLIC,
+    Command.KEY_PUBLIC,
+    Command.SIGN_BEGIN,
+    Command.SIGN_END,
+)
 
 
 def _twins(build: Build, commands: tuple[Command, ...]) -> list[Experiment]:
@@ -45,6 +51,7 @@ def _experiments() -> Iterator[tuple[Experiment, int]]:
             *_twins(plain, _ON_THE_BUS),
             Experiment(plain, Command.EXCHANGE_CONFIRM),
             *_twins(masked, _IN_A_SLOT),
+            Experiment(masked, Command.KEY_EXCHANGE_CONFIRM),
         ):
             yield each, traces
             if profile == "fast":
