@@ -16,7 +16,7 @@ from octacurve.tools.manifest import GeneratedFolder
 
 from .advice import what_would_fit
 from .catalogue import Ecp5Board
-from .programs import design_files, write_soc
+from .programs import WITHOUT_SOFTWARE, design_files, write_soc
 from .timing import SMALLER, check_clocks, check_crossings
 
 _BITSTREAM, _LOG = "octacurve.bit", "nextpnr.log"
@@ -52,5 +52,9 @@ def build_bitstream(
 
 
 def write_design(board: Ecp5Board, build: Build, core_mhz: float, folder: Path) -> list[Path]:
-    write_soc(Ecp5SoC(build, core_mhz, board.reset_port, board.pulled), build, folder)
+    soc = Ecp5SoC(build, core_mhz, board.reset_port, board.pulled)
+    if board.is_short_of_ram:
+        write_soc(soc, build, folder, [WITHOUT_SOFTWARE] * build.with_hash, "small")
+    else:
+        write_soc(soc, build, folder)
     return design_files(folder)

@@ -19,6 +19,11 @@ class Ecp5Board:
     default_core_mhz: float = 125
     default_profile: str = "fast"
 
+    @property
+    def is_short_of_ram(self) -> bool:
+        """The whole program and a `fast` core take more block RAM than a 25F has."""
+        return self.device.size == "25k"
+
 
 @dataclass(frozen=True)
 class VivadoBoard:

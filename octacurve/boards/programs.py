@@ -10,18 +10,23 @@ from octacurve.soc.demo import CPU_OF_VARIANT, DemoSoC
 from octacurve.spec.build import Build
 
 SOURCES = tuple(APPS / name for name in ("board.c", "self_test.c", "requests.c", "frame.c"))
+WITHOUT_SOFTWARE = "-DWITHOUT_SOFTWARE"  # nor the requests on slots and points
 
 
 def core_flags(build: Build) -> list[str]:
     return [curve_flag(build.curve), f"-DCOMMANDS_{build.subset.name}"]
 
 
-def write_soc(soc: DemoSoC, build: Build, folder: Path, flags: Sequence[str] = ()) -> bytes:
+def write_soc(
+    soc: DemoSoC, build: Build, folder: Path, flags: Sequence[str] = (), tables: str = "large"
+) -> bytes:
     """Write the SoC's Verilog and the contents of its ROM under `folder`, and return that image."""
     soc.write_headers(folder / "include")
     flags = [f"-DTICKS_PER_MICROSECOND={soc.sys_clk_freq // 10**6}U", *core_flags(build), *flags]
     cpu = CPU_OF_VARIANT[soc.cpu.variant]
-    program = build_firmware(SOURCES, folder / "include", flags, with_hash=build.with_hash, cpu=cpu)
+    program = build_firmware(
+        SOURCES, folder / "include", flags, tables, with_hash=build.with_hash, cpu=cpu
+    )
     image = (program / IMAGE_FILE).read_bytes()
     soc.fill_rom(image)
     soc.write_verilog(folder)

@@ -27,7 +27,7 @@ from octacurve.tools.manifest import GeneratedFolder
 
 from .advice import what_would_fit
 from .catalogue import SmallBoard
-from .programs import SOURCES, core_flags, design_files, write_soc
+from .programs import SOURCES, WITHOUT_SOFTWARE, core_flags, design_files, write_soc
 from .timing import SMALLER, check_clocks
 
 _LOG = "nextpnr.log"
@@ -99,4 +99,4 @@ def cortex_m_program(board: SmallBoard, build: Build) -> Program:
 
 
 def _flags(board: SmallBoard) -> list[str]:
-    return ["-DWITHOUT_SOFTWARE", f"-DMAX_MESSAGE_SIZE={board.max_message_bytes}U"]
+    return [WITHOUT_SOFTWARE, f"-DMAX_MESSAGE_SIZE={board.max_message_bytes}U"]

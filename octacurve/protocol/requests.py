@@ -24,7 +24,7 @@ BAD_ADDEND = "point or addend is not the canonical encoding of a point of the cu
 BAD_PUBLIC = "public is not the canonical encoding of a point of prime order"
 BAD_SLOT = "the slot is not as that needs it"
 NEEDS_PROTECTION = "a guarded key needs protection: add --protect"
-NO_SLOTS = "the core has no key slots: they come with --hash"
+NO_SLOTS = "the core has no key slots: they come with --hash, on a chip that has room for them"
 
 
 @dataclass(frozen=True)

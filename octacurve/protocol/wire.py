@@ -254,7 +254,7 @@ def _other_curve(wanted: Curve, firmware: int, core: int) -> str:
 def _failure(reply: Reply) -> ToolError:
     match reply.status:
         case _Status.UNKNOWN_OPERATION:
-            return ToolError("the firmware lacks this operation: load a newer bitstream")
+            return ToolError("the firmware lacks this operation: it is old, or its chip is small")
         case _Status.WRONG_SIZE:
             return ToolError("the firmware refused the size of the request")
     text = reply.output.rstrip(b"\0").decode(errors="replace")

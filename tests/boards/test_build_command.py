@@ -187,9 +187,12 @@ def test_load_hands_the_bitstream_to_the_loader(run, flow, tmp_path, loader_stat
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(("board", "chip"), [("ulx3s", "85F"), ("colorlight-i5", "25F")])
-def test_a_real_bitstream_meets_timing(run, tmp_path, board, chip):
-    status, message = run(f"--board {board}")
+@pytest.mark.parametrize(
+    ("board", "chip", "options"),
+    [("ulx3s", "85F", ""), ("colorlight-i5", "25F", ""), ("colorlight-i5", "25F", "--hash")],
+)
+def test_a_real_bitstream_meets_timing(run, tmp_path, board, chip, options):
+    status, message = run(f"--board {board} {options}")
     assert status == 0, message
     content = (tmp_path / "build" / board / "octacurve.bit").read_bytes()
     assert f"Part: LFE5U-{chip}-6CABGA381".encode() in content[:100]

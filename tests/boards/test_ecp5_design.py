@@ -4,6 +4,7 @@ import re
 import struct
 import subprocess
 from contextlib import closing
+from math import ceil
 from unittest.mock import patch
 
 import curve_cases as cases
@@ -67,6 +68,12 @@ def test_the_esp32s_pins_are_pulled_up_and_not_driven(designs):
         assert re.search(rf'"{port}".* PULLMODE=UP', (constraints.ROOT / "ulx3s.lpf").read_text())
 
 
+def test_the_rom_leaves_a_25f_room_for_the_core(designs):
+    """The rest takes 30 of its 56 block RAMs, and Yosys fills each with 512 times 36 bits."""
+    words = len((designs["colorlight-i5"] / ROM_FILE).read_text().split())
+    assert ceil(words / 512) * 32 <= 26 * 36
+
+
 def test_the_pll_can_make_the_clocks_on_offer():
     for mhz in (min(CORE_CLOCKS_MHZ), 650 / 7, max(CORE_CLOCKS_MHZ)):
         config = Ecp5SoC(FAST, mhz, "rst").pll.compute_config()
@@ -119,15 +126,19 @@ def test_the_rom_of_a_mote_curve_passes_its_self_test_and_serves(tmp_path):
 
 
 @pytest.mark.full
-def test_the_rom_passes_its_self_test_and_serves_with_the_hash_option(tmp_path):
+@pytest.mark.parametrize(("board", "has_software"), [("ulx3s", True), ("colorlight-i5", False)])
+def test_the_rom_passes_its_self_test_and_serves_with_the_hash_option(
+    board, has_software, tmp_path
+):
     build, request = Build(with_hash=True), Sign(bytes(range(32)), bytes(3072))
     with patch("octacurve.soc.files.generate_verilog", return_value=""):
-        write_design(BOARDS["ulx3s"], build, 100, tmp_path)
+        write_design(BOARDS[board], build, 100, tmp_path)
     encoded = wire.encode_request(request, 3072, in_software=False, protect=True)
     status, output = boot(tmp_path, wire.frame_request(encoded, 1), build)
     text, reply = filter(None, output.split(DELIMITER))
     assert status == 0
-    assert b"Accelerator: passed\r\nSoftware: passed" in text
+    assert b"Accelerator: passed" in text
+    assert (b"Software: passed" in text) == has_software
     assert wire.reply_in(reply, 1).output == cases.expected(request)
 
 
