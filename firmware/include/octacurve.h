@@ -619,14 +619,13 @@ typedef struct octa_job {
         bool started_twice;
         uint8_t opens_slot; /* an octa_opening */
         uint8_t slot;
-        uint8_t key_name[8];
         octa_buffers buffers;
         const struct octa_curve_info *info;
         const struct octa_signing_steps *signing;
 
         /* For the longest curve, in whole words */
         uint8_t result[116]; /* or a signature */
-        uint8_t scalar[60];  /* the command's: a nonce, a challenge, or a copy of the caller's */
+        uint8_t scalar[60];  /* a nonce, a challenge or the caller's; or the name of a slot's key */
         uint8_t scratch[116]; /* a digest and a hedge; or what protection keeps for later */
     } header;
 

@@ -97,7 +97,7 @@ static octa_status send(octa_job_header *job, const octa_request *request)
     if (status != OCTA_OK) {
         return status;
     }
-    if (!job->opens_slot && !holds(job->device, slot, job->key_name)) {
+    if (!job->opens_slot && !holds(job->device, slot, job->scalar)) {
         return OCTA_BAD_SLOT;
     }
     write_options(core, job);

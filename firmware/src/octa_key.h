@@ -64,7 +64,7 @@ static inline octa_status octa_job_start_in_slot(octa_job_header *job, uint32_t 
 {
     job->slot = (uint8_t)(*key % OCTA_KEY_SLOTS);
     job->opens_slot = OCTA_OPENS_NOTHING;
-    memcpy(job->key_name, public_key, sizeof job->key_name);
+    memcpy(job->scalar, public_key, sizeof *job->device->slot_names);
     return job->device->slots != NULL ? octa_job_start(job, command, NULL, point, NULL)
                                       : octa_job_close(job, OCTA_BAD_SLOT);
 }

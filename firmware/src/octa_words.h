@@ -13,9 +13,11 @@
 #ifdef OCTA_SOFTWARE_448
 #define OCTA_WORDS ((size_t)14)
 #define OCTA_PER_CURVE static
+#define OCTA_PER_CURVE_DATA static
 #else
 #define OCTA_WORDS ((size_t)8)
 #define OCTA_PER_CURVE
+#define OCTA_PER_CURVE_DATA extern
 #endif
 #define OCTA_BYTES (4 * OCTA_WORDS)
 

@@ -24,8 +24,6 @@ KNOWN_MISSES = {  # docs/performance.md gives their causes
     "fast-hash call cycles, sign",
     "fast ECP5, MHz",
     "M4, driver, flash",
-    "M4, `small`, flash",
-    "M4, `small`, stack",
 }
 
 each_study = pytest.mark.parametrize("study", PUBLISHED, ids=lambda study: study.name)

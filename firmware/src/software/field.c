@@ -3,6 +3,8 @@
 #include "../octa_secret.h"
 #include "octa_constants.h"
 
+OCTA_PER_CURVE const octa_fe OCTA_FE_ZERO = {{0}}, OCTA_FE_ONE = {{1}};
+
 static const uint32_t PRIME[OCTA_WORDS] = OCTA_FIELD_PRIME;
 
 void octa_fe_reduce(octa_fe *value, const octa_fe *a)

@@ -4,8 +4,7 @@
 
 #include "octa_kernel.h"
 
-static const octa_fe OCTA_FE_ZERO = {{0}};
-static const octa_fe OCTA_FE_ONE = {{1}};
+OCTA_PER_CURVE_DATA const octa_fe OCTA_FE_ZERO, OCTA_FE_ONE;
 
 /* Ignores the bits from OCTA_FIELD_BITS up. */
 OCTA_PER_CURVE void octa_fe_decode(octa_fe *out, const uint8_t bytes[OCTA_BYTES]);
