@@ -21,7 +21,7 @@ from octacurve.tools.toolchain import run_tool
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 ADAPTORS = FIRMWARE / "adaptors"
 LITEX = Path(litex.__path__[0], "soc")
-RUST_STRUCTS = ("device", "job", "key")
+RUST_STRUCTS = ("device", "job", "key", "hedge")
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror")
 
 
