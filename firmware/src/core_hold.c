@@ -104,9 +104,18 @@ OCTA_NOINLINE bool octa_core_feed(const octa_config *core, const void *piece, si
     return true;
 }
 
+/* Most messages fit the queue whole, with their end, and then one look at its room will do. */
 bool octa_core_feed_last(const octa_config *core, const void *piece, size_t size, uint32_t end)
 {
-    if (!octa_core_feed(core, piece, size) || await_room(core) == 0) {
+    const uint8_t *bytes = piece;
+    const size_t words = size / WORD;
+    if (words > 0 && (uintptr_t)bytes % WORD == 0 &&
+        words + size % WORD < octa_core_read(core, OCTA_REG_MESSAGE_ROOM)) {
+        octa_core_queue_words(core, bytes, words);
+        for (size_t at = words * WORD; at < size; at++) {
+            octa_core_write(core, OCTA_REG_MESSAGE_BYTE, bytes[at]);
+        }
+    } else if (!octa_core_feed(core, piece, size) || await_room(core) == 0) {
         return false;
     }
     octa_core_write(core, OCTA_REG_MESSAGE_END, end);

@@ -2,7 +2,9 @@
 
 octa_status octa_job_close(octa_job_header *job, octa_status status)
 {
-    const size_t size = job->signing != NULL ? sizeof(octa_job) : sizeof *job;
+    const bool key_is_public = status == OCTA_OK && octa_uses_slot(job);
+    const size_t whole = key_is_public ? offsetof(octa_job, key) : sizeof(octa_job);
+    const size_t size = job->signing != NULL ? whole : sizeof *job;
     if (status != OCTA_OK) {
         octa_discard(status, &job->buffers);
     } else if (job->buffers.output_size > 0) {
