@@ -137,8 +137,8 @@ def test_the_rom_passes_its_self_test_and_serves_with_the_hash_option(
     status, output = boot(tmp_path, wire.frame_request(encoded, 1), build)
     text, reply = filter(None, output.split(DELIMITER))
     assert status == 0
-    assert b"Accelerator: passed" in text
-    assert (b"Software: passed" in text) == has_software
+    after = b"Software: passed" if has_software else b"\r\nMicroseconds"
+    assert b"Accelerator: passed\r\n" + after in text
     assert wire.reply_in(reply, 1).output == cases.expected(request)
 
 
