@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 typedef uint32_t __attribute__((may_alias)) word;
+#define BURST (4 * sizeof(word))
 
 /* `used`, since a compiler may make calls of them after link-time optimisation has dropped them. */
 __attribute__((used)) void *memcpy(void *restrict destination, const void *restrict source,
@@ -17,6 +18,14 @@ void *memcpy(void *restrict destination, const void *restrict source, size_t siz
     const uint8_t *end = from + size;
     if (((uintptr_t)to | (uintptr_t)from) % sizeof(word) == 0) {
         const uint8_t *words_end = end - (size % sizeof(word));
+#ifdef __riscv_mul /* where a taken branch costs as much as the move, and flash is not scarce */
+        for (; (size_t)(end - from) >= BURST; to += BURST, from += BURST) {
+            const word *in = (const word *)from;
+            word *out = (word *)to;
+            const word a = in[0], b = in[1], c = in[2], d = in[3];
+            out[0] = a, out[1] = b, out[2] = c, out[3] = d;
+        }
+#endif
         for (; from != words_end; to += sizeof(word), from += sizeof(word)) {
             *(word *)to = *(const word *)from;
         }

@@ -8,9 +8,14 @@ void octa_move(uint8_t *to, const uint8_t *from, size_t size)
         memcpy(to, from, size);
         return;
     }
-    for (size_t i = 0; i < size; i++) {
-        const size_t at = ahead < size ? size - 1 - i : i;
-        to[at] = from[at];
+    if (ahead < size) {
+        while (size-- > 0) {
+            to[size] = from[size];
+        }
+        return;
+    }
+    while (size-- > 0) {
+        *to++ = *from++;
     }
 }
 

@@ -22,7 +22,7 @@ static octa_status send(octa_job_header *job, const octa_request *request)
     if (status != OCTA_OK) {
         return status;
     }
-    octa_core_write_operands(job, request);
+    write_request(job, request);
     return issue(core, idle, request->command) ? OCTA_OK : OCTA_FAULT;
 }
 
@@ -37,8 +37,8 @@ static octa_status start(octa_job_header *job, const octa_request *request)
         status = send(job, request);
         wipe_after_access(core);
         if (status == OCTA_OK && device->holder == job) {
-            set_interrupt(core, true);
-            device->polls_left = most_spins(core);
+            octa_core_set_interrupt(core, true);
+            device->polls_left = octa_core_most_spins(core);
             return OCTA_OK;
         }
         /* If that went well, the device was set up again, and no release would wipe. */
@@ -81,8 +81,8 @@ static octa_status receive(octa_job_header *job)
     const octa_status status =
         octa_uses_slot(job) ? device->slots->receive(job) : octa_core_receive(job);
     const struct octa_protection_on_core *protection = device->protection.on_core;
-    if (status == OCTA_OK && protection != NULL) {
-        return protection->confirm_exchange(job);
+    if (protection != NULL) {
+        return protection->conclude(job, status);
     }
     const bool is_due = status == OCTA_OK && job->command == OCTA_COMMAND_CODE_BASE_MULTIPLY;
     return is_due ? confirm_base_multiple(job, OCTA_COMMAND_CODE_CONFIRM) : status;

@@ -11,10 +11,9 @@
 void octa_core_write_operands(const octa_job_header *job, const octa_request *request)
 {
     const octa_config *core = &job->device->config;
-    const size_t size = job->info->size, random_size = job->info->random_size;
-    const uint8_t *random = request->random;
+    const size_t size = job->info->size;
     if (request->scalar != NULL) {
-        octa_core_write_bytes(core, OCTA_REG_SCALAR, request->scalar, random ? random_size : size);
+        octa_core_write_bytes(core, OCTA_REG_SCALAR, request->scalar, size);
     }
     if (request->point != NULL) {
         octa_core_write_bytes(core, OCTA_REG_POINT, request->point, size);
@@ -23,13 +22,21 @@ void octa_core_write_operands(const octa_job_header *job, const octa_request *re
         octa_core_write_bytes(core, OCTA_REG_SIGNATURE_R, request->signature, size);
         octa_core_write_bytes(core, OCTA_REG_SIGNATURE_S, request->signature + size, size);
     }
-    if (random != NULL) {
-        octa_core_write_bytes(core, OCTA_REG_RANDOM_SCALE, random, random_size);
-        octa_core_write_bytes(core, OCTA_REG_RANDOM_BLIND, random += random_size, random_size);
-        if (request->scalar != NULL) {
-            octa_core_write_bytes(core, OCTA_REG_SIGNATURE_S, random + random_size, random_size);
-        }
+}
+
+OCTA_NOINLINE void octa_core_set_interrupt(const octa_config *core, bool enabled)
+{
+    if (core->interrupt) {
+        octa_core_write(core, OCTA_REG_EV_ENABLE, enabled ? OCTA_EV_ENABLE_DONE_MASK : 0);
     }
+}
+
+uint32_t octa_core_most_spins(const octa_config *core)
+{
+    if (core->max_polls == 0) {
+        return OCTA_DEFAULT_MAX_POLLS;
+    }
+    return core->wait != NULL ? OCTA_WIPE_POLLS : core->max_polls;
 }
 
 OCTA_NOINLINE uint32_t octa_core_await(const octa_config *core, uint32_t polls,
@@ -54,7 +61,7 @@ OCTA_NOINLINE uint32_t octa_core_await(const octa_config *core, uint32_t polls,
 /* A wipe is over sooner than a task switch, so this spins, with the interrupt off. */
 octa_status octa_core_wipe(const octa_config *core)
 {
-    set_interrupt(core, false);
+    octa_core_set_interrupt(core, false);
     uint32_t state = RUNNING;
     for (unsigned aborts = 0; aborts < MOST_ABORTS && state == RUNNING; aborts++) {
         octa_core_write(core, OCTA_REG_ABORT, OCTA_ABORT_ABORT_MASK);
@@ -95,9 +102,6 @@ octa_status octa_core_receive(octa_job_header *job)
     }
     if (state == RUNNING) {
         return OCTA_TIMEOUT;
-    }
-    if (state == ENDED(NO_RANDOMNESS) && job->device->protection.source != NULL) {
-        return OCTA_NO_RANDOMNESS;
     }
     /* The statuses for refused operands are their outcomes, in the same order. */
     const uint32_t refusal = REFUSALS[job->command];

@@ -75,7 +75,7 @@ static uint32_t await_room(const octa_config *core)
 {
     for (uint32_t polls = 0;; polls++) {
         const uint32_t room = octa_core_read(core, OCTA_REG_MESSAGE_ROOM);
-        if (room != 0 || polls == most_spins(core) || !is_running(read_state(core))) {
+        if (room != 0 || polls == octa_core_most_spins(core) || !is_running(read_state(core))) {
             return room;
         }
     }
@@ -125,7 +125,7 @@ bool octa_core_feed_last(const octa_config *core, const void *piece, size_t size
 /* A refusal shows only after its wipe, and writes that it overtook will have raised a flag. */
 static octa_status explain_failure(const octa_config *core)
 {
-    const uint32_t state = octa_core_await(core, most_spins(core), NULL);
+    const uint32_t state = octa_core_await(core, octa_core_most_spins(core), NULL);
     switch (state & ~OCTA_STATUS_MESSAGE_REFUSED_MASK) {
     case ENDED(BAD_SLOT):
         return OCTA_BAD_SLOT;
@@ -141,7 +141,7 @@ static octa_status explain_failure(const octa_config *core)
 octa_status octa_core_conclude(const octa_config *core, bool began)
 {
     if (began) {
-        const uint32_t state = octa_core_await(core, most_spins(core), NULL);
+        const uint32_t state = octa_core_await(core, octa_core_most_spins(core), NULL);
         if (state == ENDED(OK) || state == RUNNING) {
             return state == RUNNING ? OCTA_TIMEOUT : OCTA_OK;
         }

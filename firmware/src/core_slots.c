@@ -105,7 +105,9 @@ static octa_status send(octa_job_header *job, const octa_request *request)
         const uint8_t *hedge = job->scratch + OCTA_PREHASH_SIZE;
         octa_core_write_bytes(core, OCTA_REG_KEY, hedge, OCTA_HEDGE_SIZE);
     }
-    octa_core_write_operands(job, request);
+    if (request->point != NULL || request->random != NULL) { /* the scalar is in the slot */
+        write_request(job, request);
+    }
     if (!issue(core, idle, request->command) ||
         (signs && !feed_signed(core, octa_whole_job(job), false))) {
         status = octa_core_conclude(core, false);

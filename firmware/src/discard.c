@@ -1,19 +1,24 @@
 /* What a failure leaves in an output. */
 #include "octa_device.h"
+#include "octa_secret.h"
+
+OCTA_NOINLINE static bool is_input(const octa_buffers *buffers, uintptr_t address)
+{
+    for (size_t i = 0; i < sizeof buffers->inputs / sizeof *buffers->inputs; i++) {
+        const struct octa_span *input = &buffers->inputs[i];
+        if (input->bytes != NULL && address - (uintptr_t)input->bytes < input->size) {
+            return true;
+        }
+    }
+    return false;
+}
 
 octa_status octa_discard(octa_status status, const octa_buffers *buffers)
 {
     const bool is_final = status == OCTA_BAD_POINT || status == OCTA_ZERO_RESULT;
-    const size_t inputs = is_final ? 0 : sizeof buffers->inputs / sizeof *buffers->inputs;
     volatile uint8_t *output = buffers->output;
-    for (size_t at = 0; output != NULL && at < buffers->output_size; at++) {
-        bool is_input = false;
-        for (const struct octa_span *in = buffers->inputs; in < buffers->inputs + inputs; in++) {
-            if ((uintptr_t)(output + at) - (uintptr_t)in->bytes < in->size && in->bytes != NULL) {
-                is_input = true;
-            }
-        }
-        if (!is_input) {
+    for (size_t at = output != NULL ? buffers->output_size : 0; at-- > 0;) {
+        if (is_final || !is_input(buffers, (uintptr_t)(output + at))) {
             output[at] = 0;
         }
     }

@@ -7,9 +7,8 @@ bool octa_eddsa_options(octa_signature_options *copy, const octa_signature_optio
     if (given != NULL) {
         memcpy(copy, given, sizeof *copy);
     }
-    const size_t longest = copy->variant == OCTA_PURE ? 0 : UINT8_MAX;
-    return copy->variant <= OCTA_PREHASH_DIGEST && copy->context_size <= longest &&
-           octa_is_buffer(copy->context, copy->context_size);
+    const size_t longest = copy->variant == OCTA_PURE || copy->context == NULL ? 0 : UINT8_MAX;
+    return copy->variant <= OCTA_PREHASH_DIGEST && copy->context_size <= longest;
 }
 
 void octa_eddsa_begin(const octa_eddsa *eddsa, octa_hash_state *state,
@@ -22,15 +21,16 @@ void octa_eddsa_begin(const octa_eddsa *eddsa, octa_hash_state *state,
 }
 
 OCTA_NOINLINE void octa_eddsa_end_as_scalar(const octa_eddsa *eddsa, octa_hash_state *state,
-                                            uint8_t *scalar)
+                                            const void *piece, size_t size, uint8_t *scalar)
 {
     uint8_t digest[2 * OCTA_MOST_BYTES];
+    eddsa->hash_absorb(state, piece, size);
     eddsa->hash_end(state, digest, 2 * (size_t)eddsa->info->size);
     eddsa->reduce(scalar, digest);
 }
 
-OCTA_NOINLINE octa_status octa_eddsa_digest(const octa_eddsa *eddsa, octa_job_header *job,
-                                            const void *bytes, size_t size, octa_status mismatch)
+OCTA_NOINLINE octa_status octa_eddsa_hash_to_scratch(const octa_eddsa *eddsa, octa_job_header *job,
+                                                     const void *bytes, size_t size)
 {
     octa_device *core = octa_trusted_core(job);
     octa_hash_state state;
@@ -42,7 +42,7 @@ OCTA_NOINLINE octa_status octa_eddsa_digest(const octa_eddsa *eddsa, octa_job_he
         eddsa->hash_begin(&state);
         status = octa_eddsa_end(eddsa, core, &state, bytes, size, again, OCTA_EARLY_DIGEST);
         if (status == OCTA_OK && !octa_equal(again, job->scratch, OCTA_SHA512_SIZE)) {
-            status = mismatch;
+            status = OCTA_MESSAGE_CHANGED;
         }
     }
     return status;

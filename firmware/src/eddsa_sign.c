@@ -55,7 +55,7 @@ static void copy_inputs(octa_job *job, const uint32_t *key, bool is_in_slot)
 
 OCTA_NOINLINE static bool is_unchanged(const struct octa_span *given, const void *copy)
 {
-    return copy == given->bytes || octa_equal(copy, given->bytes, given->size) == 1;
+    return copy == given->bytes || octa_equal(copy, given->bytes, given->size);
 }
 
 /* A signature of the copies would be safe, but not of what the caller has now. */
@@ -122,8 +122,8 @@ OCTA_NOINLINE static octa_status derive_nonce(octa_job *job)
                           job->message_size, job->header.scalar, OCTA_SECRET_SCALAR);
 }
 
-/* k = H(R, A, M). If it `checks_nonce`, the same reading of each byte must give r again. */
-OCTA_NOINLINE static octa_status derive_challenge(octa_job *job, uint8_t *k, bool checks_nonce)
+/* k = H(R, A, M) */
+OCTA_NOINLINE octa_status octa_eddsa_challenge(octa_job *job, uint8_t *k, bool checks_nonce)
 {
     const octa_eddsa *eddsa = signer_of(job)->eddsa;
     const struct octa_reader_steps *reader = job->header.signing->reader;
@@ -217,7 +217,7 @@ static OCTA_INLINE octa_status derive_s(octa_job *job, uint8_t *s, bool checks_n
 {
     const uint8_t *r = job->header.scalar, *a = job->key;
     octa_device *core = octa_trusted_core(&job->header);
-    octa_status status = derive_challenge(job, s, checks_nonce);
+    octa_status status = octa_eddsa_challenge(job, s, checks_nonce);
     if (status == OCTA_OK) {
         status = OCTA_ON_CORE(core, multiply_add, s, a, r);
     }
@@ -248,16 +248,6 @@ octa_status octa_eddsa_complete(octa_job_header *header)
             status = octa_blame_for_mismatch(job);
         }
     }
-    octa_wipe_stack();
-    return status;
-}
-
-/* A signature made with another nonce verifies, and still gives the key away. A slot's nonce is out
- * of reach, and the core has hashed it twice. */
-octa_status octa_eddsa_hash_again(octa_job_header *header)
-{
-    const octa_status status =
-        derive_challenge(octa_whole_job(header), header->scalar, !octa_uses_slot(header));
     octa_wipe_stack();
     return status;
 }

@@ -83,13 +83,7 @@ static inline bool is_running(uint32_t state)
 }
 
 /* The polls to allow where no `wait` comes between them. With one, max_polls may be too few. */
-static inline uint32_t most_spins(const octa_config *core)
-{
-    if (core->max_polls == 0) {
-        return OCTA_DEFAULT_MAX_POLLS;
-    }
-    return core->wait != NULL ? OCTA_WIPE_POLLS : core->max_polls;
-}
+uint32_t octa_core_most_spins(const octa_config *core);
 
 static inline void call_hook(const octa_config *core, void (*hook)(void *context))
 {
@@ -131,12 +125,7 @@ static inline bool issue(const octa_config *core, uint32_t idle, uint32_t comman
     return true;
 }
 
-static inline void set_interrupt(const octa_config *core, bool enabled)
-{
-    if (core->interrupt) {
-        octa_core_write(core, OCTA_REG_EV_ENABLE, enabled ? OCTA_EV_ENABLE_DONE_MASK : 0);
-    }
-}
+void octa_core_set_interrupt(const octa_config *core, bool enabled);
 
 /* Reads the output of a command that succeeded, which is never zero. The second look catches a
  * reset that cut it short. */
@@ -147,8 +136,18 @@ static inline octa_status fetch(const octa_config *core, uint32_t offset, uint8_
     return has_output && read_state(core) == ENDED(OK) ? OCTA_OK : OCTA_FAULT;
 }
 
-/* Writes the scalar first, so that it vouches for the rest. */
+/* Writes the scalar first, so that it vouches for the rest. For an unprotected command. */
 void octa_core_write_operands(const octa_job_header *job, const octa_request *request);
+
+static inline void write_request(const octa_job_header *job, const octa_request *request)
+{
+    const struct octa_protection_on_core *protection = job->device->protection.on_core;
+    if (protection != NULL) {
+        protection->write_operands(job, request);
+    } else {
+        octa_core_write_operands(job, request);
+    }
+}
 
 /* Returns the first state that is not RUNNING, or RUNNING after `polls` more polls.
  * Zero is the default of max_polls. */
@@ -160,14 +159,14 @@ octa_status octa_core_receive(octa_job_header *job);
 /* Starts a command straight after the one that it ends or confirms, with the interrupt off. */
 static inline void start_follow_up(const octa_config *core, uint32_t command)
 {
-    set_interrupt(core, false);
+    octa_core_set_interrupt(core, false);
     octa_core_write(core, OCTA_REG_COMMAND, command);
 }
 
 /* Spins until that has ended. OCTA_OK if it found nothing wrong. */
 static inline octa_status await_confirmation(const octa_config *core)
 {
-    const uint32_t state = octa_core_await(core, most_spins(core), NULL);
+    const uint32_t state = octa_core_await(core, octa_core_most_spins(core), NULL);
     if (state == ENDED(OK) && octa_core_read(core, OCTA_REG_RESULT) == OCTA_VERDICT_VALID) {
         return OCTA_OK;
     }
@@ -178,10 +177,11 @@ static inline octa_status await_confirmation(const octa_config *core)
 static inline octa_status confirm_base_multiple(const octa_job_header *job, uint32_t command)
 {
     const octa_config *core = &job->device->config;
+    const size_t size = job->info->size;
     if (command == OCTA_COMMAND_CODE_CONFIRM) {
-        octa_core_write_bytes(core, OCTA_REG_SCALAR, job->scalar, job->info->size);
+        octa_core_write_bytes(core, OCTA_REG_SCALAR, job->scalar, size);
     }
-    octa_core_write_bytes(core, OCTA_REG_SIGNATURE_R, job->result, job->info->size);
+    octa_core_write_bytes(core, OCTA_REG_SIGNATURE_R, job->result, size);
     start_follow_up(core, command);
     return await_confirmation(core);
 }

@@ -5,10 +5,10 @@
 #include "octa_curve_info.h"
 
 /* An object begins with its tag, and carries it only while it is set up. So a wiped key can't be
- * used as key zero. The low bytes of these two are for the curve and the slot. */
-#define OCTA_TAG_EXCHANGE_KEY UINT32_C(0x584B0000)
-#define OCTA_TAG_SIGNING_KEY UINT32_C(0x454B0000)
-#define OCTA_TAG_VERIFIER UINT32_C(0x45560000)
+ * used as key zero. The low bytes are for the curve and the slot. Each fits a Thumb instruction. */
+#define OCTA_TAG_EXCHANGE_KEY UINT32_C(0xD3000000)
+#define OCTA_TAG_SIGNING_KEY UINT32_C(0xB5000000)
+#define OCTA_TAG_VERIFIER UINT32_C(0x9E000000)
 
 static inline uint32_t octa_tag(uint32_t kind, const octa_curve_info *info)
 {
@@ -32,8 +32,15 @@ static inline octa_status octa_check(const octa_device *device, bool valid)
     return device->backend != NULL ? OCTA_OK : OCTA_BAD_ARGUMENT;
 }
 
-/* The same, and the device must have no core, or one for that curve. */
-octa_status octa_check_curve(const octa_device *device, bool valid, const octa_curve_info *info);
+/* OCTA_OK if the device is set up, and has no core or one for that curve. */
+octa_status octa_check_device(const octa_device *device, const octa_curve_info *info);
+
+/* Both at once. */
+static inline octa_status octa_check_curve(const octa_device *device, bool valid,
+                                           const octa_curve_info *info)
+{
+    return valid ? octa_check_device(device, info) : OCTA_BAD_ARGUMENT;
+}
 
 /* Zeroes `output`, which may be null, and returns `status`. */
 static inline octa_status octa_fail(octa_status status, void *output, size_t size)

@@ -66,7 +66,8 @@ static inline octa_status octa_eddsa_absorb(const octa_eddsa *eddsa, octa_device
     return OCTA_OK;
 }
 
-void octa_eddsa_end_as_scalar(const octa_eddsa *eddsa, octa_hash_state *state, uint8_t *scalar);
+void octa_eddsa_end_as_scalar(const octa_eddsa *eddsa, octa_hash_state *state, const void *piece,
+                              size_t size, uint8_t *scalar);
 
 /* Ends a hash with `piece`. `output` gets a digest of two operands, or that mod L. */
 static inline octa_status octa_eddsa_end(const octa_eddsa *eddsa, octa_device *core,
@@ -78,11 +79,11 @@ static inline octa_status octa_eddsa_end(const octa_eddsa *eddsa, octa_device *c
     if (status != OCTA_LEFT_TO_CPU) {
         return status;
     }
-    eddsa->hash_absorb(state, last.bytes, last.size);
     if (octa_is_digest(use)) {
+        eddsa->hash_absorb(state, last.bytes, last.size);
         eddsa->hash_end(state, output, 2 * (size_t)eddsa->info->size);
     } else {
-        octa_eddsa_end_as_scalar(eddsa, state, output);
+        octa_eddsa_end_as_scalar(eddsa, state, last.bytes, last.size, output);
     }
     return OCTA_OK;
 }
@@ -93,10 +94,20 @@ static inline octa_device *octa_trusted_core(const octa_job_header *job)
     return OCTA_HASH_OPTION && job->device->protection.source == NULL ? job->device : NULL;
 }
 
-/* Puts the hash of a seed or a message in the job's scratch. A core makes it twice, and if the two
- * differ the answer is `mismatch`. */
-octa_status octa_eddsa_digest(const octa_eddsa *eddsa, octa_job_header *job, const void *bytes,
-                              size_t size, octa_status mismatch);
+/* A core makes the hash twice. OCTA_MESSAGE_CHANGED if the two differ. */
+octa_status octa_eddsa_hash_to_scratch(const octa_eddsa *eddsa, octa_job_header *job,
+                                       const void *bytes, size_t size);
+
+/* Puts the hash of a seed or a message in the job's scratch. Only a core can fail at that. */
+static inline octa_status octa_eddsa_digest(const octa_eddsa *eddsa, octa_job_header *job,
+                                            const void *bytes, size_t size, octa_status mismatch)
+{
+    const octa_status status = octa_eddsa_hash_to_scratch(eddsa, job, bytes, size);
+    if (!OCTA_HASH_OPTION) {
+        return OCTA_OK;
+    }
+    return status == OCTA_MESSAGE_CHANGED ? mismatch : status;
+}
 
 /* Starts the job's scalar * B if all went well so far, or else closes the job. */
 static inline octa_status octa_start_base_multiple(octa_job_header *job, octa_status so_far)
@@ -163,8 +174,8 @@ octa_status octa_eddsa_sign_start(octa_device *device, uint8_t *signature, const
                                   const octa_eddsa_signer *signer);
 
 octa_status octa_eddsa_complete(octa_job_header *header);
-octa_status octa_eddsa_hash_again(octa_job_header *header);
-#define OCTA_EDDSA_STEPS {octa_eddsa_complete, octa_eddsa_hash_again, NULL}
+octa_status octa_eddsa_challenge(octa_job *job, uint8_t *k, bool checks_nonce);
+#define OCTA_EDDSA_STEPS {octa_eddsa_complete, octa_eddsa_challenge, NULL}
 
 /* ---- eddsa_sign_read.c ---- */
 

@@ -53,17 +53,20 @@ struct octa_backend {
 
 /* What the core's back end calls under protection. So only octa_protect links them. */
 struct octa_protection_on_core {
-    octa_status (*confirm_exchange)(octa_job_header *job); /* any other job passes */
+    void (*write_operands)(const octa_job_header *job, const octa_request *request);
+    octa_status (*conclude)(octa_job_header *job, octa_status received);
     octa_status (*start_sign_end)(octa_job_header *job);
 };
 
-/* The steps of a signature that follow R. Each wipes the stack. */
+/* The steps of a signature that follow R. */
 struct octa_signing_steps {
-    /* Checks that the inputs are as they were. Unless the key is in a slot, appends S to R. */
+    /* Checks that the inputs are as they were. Unless the key is in a slot, appends S to R, and
+     * wipes the stack. */
     octa_status (*complete)(octa_job_header *job);
 
-    /* For protection: repeats the hashes, and makes the challenge the job's scalar. */
-    octa_status (*hash_again)(octa_job_header *job);
+    /* If it `checks_nonce`, the same reading of each byte must give the nonce again. The caller
+     * wipes the stack. */
+    octa_status (*challenge)(octa_job *job, uint8_t *k, bool checks_nonce);
 
     /* Unless this is null, the job's `message` is only a handle, and too long for its copy. */
     const struct octa_reader_steps {

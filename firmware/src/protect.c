@@ -1,6 +1,7 @@
 /* Protection: a back end that wraps the device's own, and releases nothing on one pass alone. */
 #include "octa_device.h"
 #include "octa_core_hash.h"
+#include "octa_key.h"
 #include "octa_protect.h"
 #include "octa_randomised.h"
 
@@ -97,7 +98,7 @@ static octa_status nothing_more(octa_job_header *job)
     return OCTA_OK;
 }
 
-static const struct octa_signing_steps COMPLETED = {nothing_more, nothing_more, NULL};
+static const struct octa_signing_steps COMPLETED = {nothing_more, NULL, NULL};
 
 /* Completes a signature whose R has come, repeats both its hashes, and verifies it. */
 static octa_status confirm_by_verifying(octa_job_header *job)
@@ -105,7 +106,10 @@ static octa_status confirm_by_verifying(octa_job_header *job)
     const size_t size = job->info->size;
     octa_status status = job->signing->complete(job);
     if (status == OCTA_OK) {
-        status = job->signing->hash_again(job);
+        /* A signature made with another nonce verifies, and still gives the key away. A slot's
+         * nonce is out of reach, and the core has hashed it twice. */
+        status = job->signing->challenge(octa_whole_job(job), job->scalar, !octa_uses_slot(job));
+        octa_wipe_stack();
     }
     job->signing = &COMPLETED;
     if (status != OCTA_OK) {

@@ -9,11 +9,15 @@
 
 static const uint64_t INITIAL_CHAIN[8] = OCTA_SHA512_INITIAL_CHAIN;
 
+static uint32_t swap_bytes(uint32_t word)
+{
+    return word << 24 | (word & 0xFF00U) << 8 | (word >> 8 & 0xFF00U) | word >> 24;
+}
+
 static void store_big_endian(uint8_t bytes[8], uint64_t value)
 {
-    OCTA_UNROLLED for (size_t i = 8; i-- > 0; value >>= 8) {
-        bytes[i] = (uint8_t)value;
-    }
+    octa_store_word(bytes, swap_bytes((uint32_t)(value >> 32)));
+    octa_store_word(bytes + 4, swap_bytes((uint32_t)value));
 }
 
 OCTA_NOINLINE void octa_sha512_begin(void *state)
