@@ -21,7 +21,7 @@ static octa_status probe(octa_device *device)
     if (octa_core_read(core, OCTA_REG_ID) != OCTA_IDENTITY) {
         return OCTA_NO_CORE;
     }
-    const uint32_t oldest = OCTA_MAP_MAJOR << OCTA_VERSION_MAJOR_SHIFT | OCTA_MAP_MINOR;
+    const uint32_t oldest = (uint32_t)OCTA_MAP_MAJOR << OCTA_VERSION_MAJOR_SHIFT | OCTA_MAP_MINOR;
     const uint32_t version = octa_core_read(core, OCTA_REG_VERSION);
     if (version < oldest || version > (oldest | OCTA_VERSION_MINOR_MASK)) {
         return OCTA_UNSUPPORTED;
