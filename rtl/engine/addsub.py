@@ -44,7 +44,7 @@ class AddSub(wiring.Component):
         streaming = Cat(start[1 + word] for word in range(element.words - 1)).any()
         force = register(m, self.start & subtract, "force")
         allow = register(m, self.start & subtract | streaming, "allow")
-        summing = streaming | start[element.words]
+        summing = register(m, self.start | streaming, "summing")
         raw = Signal(element.word_bits, reset_less=True)
         carry = Signal(reset_less=True)
         total = add_with_carry(Cat(force, self.a), Cat(allow, self.b), carry)

@@ -217,18 +217,18 @@ class Engine(wiring.Component):
         word, step, top = self._registers.word, self._step(0), self._element.words - 1
         tested = self._sequencer.position[exact_log2(self._element.word_bits) :]
         previews = previewing(self._machine)
-        restarts = register(m, self._issue[0] & is_one_of(step, *previews), "previewing")
-        if self._machine.is_narrow:
-            restarts |= word == top
-        with m.If(self._issue[0]):
+        is_previewing = register(m, self._issue[0] & is_one_of(step, *previews), "previewing")
+        with m.If(is_previewing):  # first, so that it is the flip-flops' clear
+            m.d.sync += word.eq(0)
+        with m.Elif(self._issue[0]):
             m.d.sync += word.eq(
                 Mux(is_one_of(step, *previews), top, 0)
                 | Mux(is_one_of(step, Opcode.TEST), tested, 0)
             )
-        with m.Elif(restarts):
-            m.d.sync += word.eq(0)
         with m.Elif(word != top):
             m.d.sync += word.eq(word + 1)
+        with m.Elif(self._machine.is_narrow):  # its multiplier reads the words round and round
+            m.d.sync += word.eq(0)
 
     def _condition_operands(self, m: Module, sums: Taps) -> Value:
         """Zero or invert the operands as they leave the RAM. Return whether B is inverted."""

@@ -118,6 +118,8 @@ class Sequencer(wiring.Component):
             m.d.sync += Cat(stack[:-1]).eq(Cat(stack[1:]))
 
         jumps = leaps | loops & counter_runs | skips & self.digit_is_zero
+        if not prefetches:
+            jumps &= self.issue  # which they imply; the address's enable then needs none of them
         with m.If(~started):
             m.d.sync += address.eq(self.entry)
         with m.Elif(jumps):

@@ -55,7 +55,7 @@ class Fold:
         taps = {factor: Taps(m, scaled, "late") for factor, scaled in self._scaled.items()}
         terms = [(taps[factor], shift) for factor, shift in self._terms]
         late = skew.place(terms, plan.element.field.c * plan.overflow_maximum, delay=0)
-        tail, _ = skew.recurrence(
+        tail = skew.recurrence(
             lambda tail: skew.add(
                 skew.shift_left(tail, plan.step_bits, "tail"), late, "tail", maximum, skip
             ),

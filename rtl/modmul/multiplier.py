@@ -12,6 +12,7 @@ from octacurve.spec.multiplier_plan import DIGIT_BITS, Plan, tree_split
 from ..lib.family import has_lut_ram
 from ..lib.pipeline import Taps, add_with_carry, register, relay
 from ..lib.unit import ANNOUNCE_LEAD, unit_port
+from .accumulator import accumulate
 from .added_rows import AddedRows
 from .digits import feed_digits
 from .fold import Fold
@@ -72,26 +73,14 @@ class Multiplier(wiring.Component):
         tail = fold.tail(skip=Taps(m, Taps(m, ~in_tail, "outside_tail")[fold_delay], "skip_tail"))
         addend = self._sum_tree(skew, [*self._rows(m, skew, start), reentry], "sum")
 
-        # accumulator < 2^k. It is cleared in the last step, whose sum goes to the shadow instead.
-        k = element.field.bits
-        _, total = skew.recurrence(
-            lambda accumulator: skew.add(
-                skew.shift_left(accumulator, plan.step_bits, "accumulator"),
-                addend,
-                "total",
-                maximum=((plan.overflow_maximum + 1) << k) - 1,
-            ),
-            (1 << k) - 1,
-            clear=finished,
-            name="accumulator",
-        )
-        m.d.sync += overflow.eq(Cat(total.segments)[k:])
-        shadow = Cat(skew.register(skew.low_part(total, k), "shadow", enable=last).segments)
+        beyond, shadow = accumulate(m, plan, skew, addend, last, clear=finished)
+        m.d.sync += overflow.eq(beyond)
 
-        turns = [last[fold_delay + 1 + word] for word in range(element.words)]
+        out_of_turn = Taps(m, ~last[fold_delay - 1], "out_of_turn")  # as a clear, it needs no LUT
+        turns = [~out_of_turn[2 + word] for word in range(element.words)]
         words = [shadow.word_select(n, element.word_bits) for n in range(element.words)]
         words = [  # a flip-flop's clear picks the first few, so that one LUT can join them
-            register(m, word, "turn", clear=~last[fold_delay + n])
+            register(m, word, "turn", clear=out_of_turn[1 + n])
             if n < LUT_INPUTS
             else Mux(turns[n], word, 0)
             for n, word in enumerate(words)
@@ -99,7 +88,7 @@ class Multiplier(wiring.Component):
         self._drain(m, turns, words, tail)
         announced = fold_delay + 3 - ANNOUNCE_LEAD
         m.d.comb += [
-            self.announce.eq(last[announced]),
+            self.announce.eq(~out_of_turn[announced + 1 - fold_delay]),
             self.result_tag.eq(relay(m, running_tag, last, announced, plan.short_steps, "tag")),
         ]
         return m

@@ -82,24 +82,15 @@ class Skew:
                 carry = register(self.m, total[len(span)], f"{name}_carry{index}", clear=cleared)
         return Skewed(segments, maximum, min(a.zeros, b.zeros))
 
-    def register(self, number: Skewed, name: str, enable: Taps | None = None) -> Skewed:
+    def register(self, number: Skewed, name: str) -> Skewed:
         """Return `number` one cycle later."""
-        segments = [
-            register(self.m, segment, f"{name}{index}", enable=enable[index] if enable else 1)
-            for index, segment in enumerate(number.segments)
-        ]
+        segments = [register(self.m, each, f"{name}{n}") for n, each in enumerate(number.segments)]
         return Skewed(segments, number.maximum, number.zeros)
-
-    def low_part(self, number: Skewed, bits: int) -> Skewed:
-        """Return `number` mod 2^bits."""
-        maximum = (1 << bits) - 1
-        pairs = zip(number.segments, self.spans(maximum), strict=True)
-        return Skewed([segment[: len(span)] for segment, span in pairs], maximum, number.zeros)
 
     def recurrence(
         self, step: Callable[[Skewed], Skewed], maximum: int, clear: Taps, name: str
-    ) -> tuple[Skewed, Skewed]:
-        """Build state <- step(state), cut to the width of `maximum`. Return both sides."""
+    ) -> Skewed:
+        """Build state <- step(state), cut to the width of `maximum`. Return the state."""
         state = [
             Signal(len(span), name=f"{name}{index}", reset_less=True)
             for index, span in enumerate(self.spans(maximum))
@@ -109,4 +100,4 @@ class Skew:
         following = step(current)
         for index, segment in enumerate(state):
             self.m.d.sync += segment.eq(Mux(clear[index], 0, following.segments[index]))
-        return current, following
+        return current

@@ -36,7 +36,7 @@ class Table:
         words = Cat(register(m, y, f"y{n}", enable=start[n]) for n in range(plan.element.words))
         held = Skewed([words[span.start : span.stop] for span in skew.spans(y_maximum)], y_maximum)
         resting = Taps(m, ~filling, "resting")
-        self._multiple, _ = skew.recurrence(
+        self._multiple = skew.recurrence(
             lambda multiple: skew.add(multiple, held, "multiple", RADIX * y_maximum, resting),
             RADIX * y_maximum,
             clear=resting,
