@@ -18,7 +18,8 @@ void *memcpy(void *restrict destination, const void *restrict source, size_t siz
     const uint8_t *end = from + size;
     if (((uintptr_t)to | (uintptr_t)from) % sizeof(word) == 0) {
         const uint8_t *words_end = end - (size % sizeof(word));
-#ifdef __riscv_mul /* where a taken branch costs as much as the move, and flash is not scarce */
+        /* On RV32IM a branch costs as much as a move. At -O0, a burst would reach the stack. */
+#if defined(__riscv_mul) && defined(__OPTIMIZE__)
         for (; (size_t)(end - from) >= BURST; to += BURST, from += BURST) {
             const word *in = (const word *)from;
             word *out = (word *)to;
