@@ -21,7 +21,10 @@ def accumulate(
     k, shift = plan.element.field.bits, plan.step_bits
     *spilling, highest = map(len, skew.spans((1 << k) - 1))
     sizes = [*(size - shift for size in spilling), highest]
-    lows = [Signal(size, name=f"accumulator{n}", reset_less=True) for n, size in enumerate(sizes)]
+    lows = [  # the highest segment may hold only overflow
+        Signal(size, name=f"accumulator{n}", reset_less=True) if size else Const(0, 0)
+        for n, size in enumerate(sizes)
+    ]
     spills = [Signal(shift, name=f"spill{n}", reset_less=True) for n in range(len(spilling))]
     shifted = [Cat(spill, low) for spill, low in zip([Const(0, shift), *spills], lows, strict=True)]
     maximum = ((plan.overflow_maximum + 1) << k) - 1

@@ -30,6 +30,7 @@ from octacurve.rtl.engine.units import multiplier_of
 from octacurve.rtl.lib.family import mapped_for
 from octacurve.rtl.machine import Machine
 from octacurve.rtl.microcode.hazards import Hazards
+from octacurve.rtl.modmul.accumulator import accumulate
 from octacurve.rtl.modmul.fold import Fold
 from octacurve.rtl.modmul.multiplier import Multiplier
 from octacurve.rtl.modmul.narrow import NarrowMultiplier
@@ -66,8 +67,12 @@ FAULTS = {
         Fault(Table.__init__, "bank.eq(~bank)", "bank.eq(bank)"),
         "unknown bit",
     ),
+    "the last product's spill stays": (
+        Fault(accumulate, "Mux(clear[n + 1], 0, top)", "top"),
+        "unknown bit",
+    ),
     "announced early": (
-        Fault(Multiplier.elaborate, "last[announced]", "last[announced - 1]"),
+        Fault(Multiplier.elaborate, "announced + 1 - fold_delay", "announced - fold_delay"),
         "not announced",
     ),
 }
