@@ -21,8 +21,6 @@ KNOWN_MISSES = {  # docs/performance.md gives their causes
     "two engines, LUT4·s",
     "X25519 a second on an 85F",
     "fast-hash call cycles, cold",
-    "fast ECP5, MHz",
-    "M4, driver, flash",
 }
 
 each_study = pytest.mark.parametrize("study", PUBLISHED, ids=lambda study: study.name)
