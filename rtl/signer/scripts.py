@@ -39,6 +39,11 @@ WIPE = RELEASE | END | {"scrubs": 1}
 ENGINE_ALONE = [RELEASE | END]
 
 
+def _only_if(need: Need, step: Fields) -> Script:
+    """The need is checked twice, so that no one flip gets past."""
+    return [{"needs": need}, step | {"needs": need}]
+
+
 def _domain(*which: int) -> Script:
     """dom2 of RFC 8032, which plain Ed25519 leaves out."""
     return [
@@ -88,9 +93,9 @@ class _Writer:
         self._nonce, self._scalar = Secrets.of(masked=masked)
 
     def load(self, scheme: Mark) -> Script:
+        """By way of the chain, since the store has one address a step."""
         return [
-            {"needs": Need.VACANT_SLOT},
-            move(stored(Place.NEW_KEY), chain(SECRET), wide=0),  # the store has one address a step
+            *_only_if(Need.VACANT_SLOT, move(stored(Place.NEW_KEY), chain(SECRET), wide=0)),
             move(chain(SECRET), stored(Place.KEY), wide=0, refreshes=self._masked),
             WIPE | {"mark": scheme},
         ]
@@ -157,8 +162,7 @@ class _Writer:
             *self._to_engine(stored(Place.NONCE), self._nonce, wide=True),
             compare(chain(SECRET), stored(Place.NONCE)),
             move(chain(PUBLIC), mailbox(DIGEST[0])),
-            {"needs": Need.ALL_EQUAL},
-            RELEASE | {"needs": Need.ALL_EQUAL},  # twice, so that no one flip gets past
+            *_only_if(Need.ALL_EQUAL, RELEASE),
             move(INITIAL_VALUE, chain(PUBLIC)),  # a faulty S and its challenge would give the key
             END,
         ]
@@ -216,7 +220,7 @@ def write_scripts(*, masked: bool) -> dict[Code, Script]:
         Command.HASH_RESUME: _HASH_RESUME,
         Command.LOAD_EXCHANGE_KEY: writer.load(Mark.EXCHANGES),
         Command.LOAD_SIGNING_KEY: writer.load(Mark.SIGNS),
-        Command.ERASE_KEY: [{"needs": Need.UNPINNED_SLOT}, WIPE | {"mark": Mark.EMPTY}],
+        Command.ERASE_KEY: _only_if(Need.UNPINNED_SLOT, WIPE | {"mark": Mark.EMPTY}),
     }
     # Each of these would handle a key without the countermeasures, and so refuses a guarded one.
     unprotected = {

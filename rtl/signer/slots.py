@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import Any
 
-from amaranth.hdl import Cat, Module, Mux, Shape, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -34,17 +34,17 @@ class Mark(Enum):
     EMPTY = 4
 
 
-_MARK_BITS = Shape.cast(Mark).width
+_Request = data.StructLayout({"mark": Mark, "lock": KEY_SLOTS, "pin": KEY_SLOTS, "purge": 1})
 
 
 class Slots(wiring.Component):
-    """`mark` acts on `slot` a cycle late. The port moves only while `free`, so never beside one.
+    """A request acts a cycle late. The port moves only while `free`, so never beside a `mark`.
 
     A key's first word claims its slot. A key can thus never be part software's and part the port's,
     which would let software find it a word at a time.
 
-    The marks are kept twice, once inverted. If the copies differ, or `slot` has flipped, the slots
-    are `damaged` until a `purge`. A lock that is in either copy stays.
+    The marks and the requests for them are kept twice, once inverted. If the copies differ, or
+    `slot` has flipped, the slots are `damaged` until a `purge`. A lock in either copy stays.
     """
 
     key: In(KeyPort)
@@ -67,36 +67,38 @@ class Slots(wiring.Component):
         m = Module()
         status = self.status
         m.d.comb += self.occupied.eq(status.exchanges | status.signs | status.from_port)
-        claimed, completed = self._take_from_port(m)
+        request = Signal(_Request)
+        claimed, completed = self._take_from_port(m, request.lock)
         guarded = Signal(KEY_SLOTS)
         with m.If(self.key.guard):  # in Verilog, an `if` takes an open port for low
             m.d.comb += guarded.eq(claimed)
         port = claimed, completed, guarded
-        mark, inverse_mark = Signal(Mark), Signal(_MARK_BITS, init=-1 % 2**_MARK_BITS)
+        inverse_request = Signal(_Request.size, init=-1 % 2**_Request.size)
         inverse = Signal(SlotStatus.size, init=-1 % 2**SlotStatus.size)
         twin = SlotStatus(~inverse)
         locked = status.locked | twin.locked
+        asked = Cat(self.mark, self.lock, self.pin, self.purge)
         m.d.sync += [
-            mark.eq(self.mark),
-            inverse_mark.eq(~self.mark),
-            status.eq(self._following(status, mark, locked, port)),
-            inverse.eq(~self._following(twin, ~inverse_mark, locked, port)),
+            request.eq(asked),
+            inverse_request.eq(~asked),
+            status.eq(self._following(status, request, locked, port)),
+            inverse.eq(~self._following(twin, _Request(~inverse_request), locked, port)),
         ]
         pairs = (status[name] != twin[name] for name in SlotStatus.members)
         differs = Signal(len(SlotStatus.members) + 1, name="differs")
         m.d.sync += [
             differs.eq(Cat(*pairs, self.slot_flipped)),
-            self.damaged.eq((self.damaged | differs.any()) & ~self.purge),
+            self.damaged.eq((self.damaged | differs.any()) & ~request.purge),
         ]
         return m
 
     def _following(
-        self, status: Any, mark: Value, locked: Value, port: tuple[Value, Value, Value]
+        self, status: Any, request: Any, locked: Value, port: tuple[Value, Value, Value]
     ) -> Value:
         key, (claimed, completed, guarded) = self.key, port
 
         def marked(*marks: Mark) -> Value:
-            return Mux(mark.matches(*(each.value for each in marks)), 1 << self.slot, 0)
+            return Mux(request.mark.matches(*marks), 1 << self.slot, 0)
 
         filled = marked(Mark.EXCHANGES, Mark.SIGNS)
         raised = {
@@ -104,21 +106,21 @@ class Slots(wiring.Component):
             "signs": marked(Mark.SIGNS) | Mux(key.signs, completed, 0),
             "derived": marked(Mark.DERIVED),
             "from_port": claimed,
-            "pinned": self.pin & (status.exchanges | status.signs),
+            "pinned": request.pin & (status.exchanges | status.signs),
             "guarded": Mux(self.guard, filled, 0) | guarded,
         }
-        kept = Mux(self.purge, 0, ~marked(Mark.EMPTY))
+        kept = Mux(request.purge, 0, ~marked(Mark.EMPTY))
         fields = {name: (status[name] | bits) & kept for name, bits in raised.items()}
-        fields["locked"] = locked | self.lock | Mux(key.lock, claimed, 0)
+        fields["locked"] = locked | request.lock | Mux(key.lock, claimed, 0)
         return Cat(fields[name][:KEY_SLOTS] for name in SlotStatus.members)
 
-    def _take_from_port(self, m: Module) -> tuple[Value, Value]:
+    def _take_from_port(self, m: Module, lock: Value) -> tuple[Value, Value]:
         """Return the slot that takes a word, and the slot that this fills, as masks."""
         key, status, word = self.key, self.status, self.port_word
         passes, is_first = key.valid & self.free, Signal(init=1)
         target, claim = Signal.like(key.slot), Signal(KEY_SLOTS)
         vacant = Signal(KEY_SLOTS, init=-1 % 2**KEY_SLOTS)  # no mark comes just before `free`
-        m.d.sync += vacant.eq(~self.occupied & ~status.locked & ~self.lock)
+        m.d.sync += vacant.eq(~self.occupied & ~status.locked & ~lock)
         owned = Mux(is_first, 1 << key.slot & vacant, claim & status.from_port)[:KEY_SLOTS]
         with m.If(passes):
             m.d.sync += [word.eq(word + 1), is_first.eq(word.all())]

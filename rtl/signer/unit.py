@@ -161,15 +161,13 @@ class Signer(wiring.Component):
         step, slot = self._conductor.step, window.options.slot
         wiring.connect(m, wiring.flipped(self.key), slots.key)
         wanted = Mux(step.sources.store, step.place, Place.NONCE)  # or a key would stream out
-        purge = Signal()
-        m.d.sync += purge.eq(self.life.fault)
         m.d.comb += [
             slots.slot.eq(slot),
             slots.slot_flipped.eq(window.slot_flipped),
             slots.guard.eq(window.options.guard),
             slots.lock.eq(window.locks),
             slots.pin.eq(window.pins),
-            slots.purge.eq(purge),
+            slots.purge.eq(self.life.fault),
             slots.free.eq(~self.life.active & ~window.writes_key),
             store.occupied.eq(register(m, slots.occupied, "kept")),
             store.read_address.eq(locate(wanted | mover.read_index, slot)),

@@ -44,7 +44,7 @@ class Window(wiring.Component):
     writes_random: Out(1)
     writes_state: Out(1)
     writes_blocks: Out(1)
-    locks: Out(KEY_SLOTS)
+    locks: Out(KEY_SLOTS)  # this and `pins` come at once, for the slots to keep twice
     pins: Out(KEY_SLOTS)
     busy_write: Out(1)
     options: Out(Options)
@@ -63,7 +63,7 @@ class Window(wiring.Component):
             return self.write & Cat(selects(self.address, which) for which in registers).any()
 
         message = regmap.MESSAGE_WORD, regmap.MESSAGE_BYTE, regmap.MESSAGE_END
-        takes_options, keeps_options, writes_lock = Signal(), Signal(init=1), Signal()
+        takes_options, keeps_options = Signal(), Signal(init=1)
         writes_options = takes_options & ~keeps_options  # two, or a flip would name slot 0
         writes_name = Signal()
         only_when_idle = {
@@ -80,13 +80,12 @@ class Window(wiring.Component):
             self.single.eq(writes(regmap.MESSAGE_BYTE)),
             self.ends.eq(writes(regmap.MESSAGE_END)),
             self.writes_random.eq(writes(regmap.RANDOM_SCALE, regmap.RANDOM_BLIND)),
-            writes_lock.eq(writes(regmap.KEY_LOCK)),
             writes_name.eq(writes(regmap.KEY_NAME)),
         ]
         m.d.comb += [
             self.word.eq(register(m, self.write_data, "written", clear=~self.write)),
             self.index.eq(register(m, self.address[: len(self.index)], "index")),
-            Cat(self.locks, self.pins).eq(Mux(writes_lock, self.word, 0)),
+            Cat(self.locks, self.pins).eq(Mux(writes(regmap.KEY_LOCK), self.write_data, 0)),
         ]
         odd, slot_bits = Signal(name="odd"), slice(exact_log2(KEY_SLOTS))
         m.d.comb += self.slot_flipped.eq(odd != self.options.slot[slot_bits].xor())

@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "octacurve.h"
+#include "octacurve_registers.h"
 #include "probe.h"
 
 namespace {
@@ -193,6 +194,7 @@ Answer call() {
 // ---- The faults ----
 
 Answer right_answer;
+uint32_t right_marks;
 std::vector<uint64_t> right_course;  // the digest at each wait of the call without a fault
 std::vector<uint64_t> moments;       // its cycles, each as often as it counts
 int focus;
@@ -297,11 +299,22 @@ bool other_slots_are_right() {
     return true;
 }
 
+uint32_t marks() { return octa_key_slots(&device) ? probe_read(OCTA_REG_KEY_STATUS) : 0; }
+
+// Only a fault may change them, and it leaves nothing but locks.
+bool marks_are_right() {
+    const uint32_t found = marks();
+    return found == right_marks || (found & ~OCTA_KEY_STATUS_LOCKED_MASK) == 0;
+}
+
 // A fault empties the slots, so there the next call may fail until its key is stored again. If the
 // fault was a lock that came by itself, which it reports, the slot takes no key until a reset.
 // A flip in a ROM lasts, so every later call may fail.
-bool next_call_is_right() {
+bool next_call_is_right(const Answer &answer) {
     probe_run(kWipeCycles);  // a late flip can start a wipe that outlasts its call
+    if (answer == right_answer && !marks_are_right()) {
+        return false;
+    }
     const Answer next = call();
     if (has_bad_rom && next.status != OCTA_OK) {
         return other_slots_are_right();
@@ -343,6 +356,7 @@ int main(int argc, char **argv) {
     is_recording = false;
     const auto at_rest = legacy();  // the next call, below, shows that this is a good start
     print(right_answer, cycle);
+    right_marks = marks();
 
     double fraction;
     Flip flip;
@@ -354,7 +368,7 @@ int main(int argc, char **argv) {
     if (is_faulty) {
         const bool is_at_rest = may_stop_early && legacy() == at_rest;
         may_stop_early = false;
-        end_faulty_run(answer, is_at_rest || next_call_is_right());
+        end_faulty_run(answer, is_at_rest || next_call_is_right(answer));
     }
     return flips_made == flips.size() && answer == right_answer ? EXIT_SUCCESS : EXIT_FAILURE;
 }

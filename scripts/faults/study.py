@@ -7,7 +7,8 @@ configuration, and faults in the CPU.
 A flip in a ROM lasts, and the next call meets it in both passes. That call may fail, but may not
 give a wrong result.
 
-With slots, the next call counts as right only if no other slot was filled or unlocked.
+With slots, the next call counts as right only if no other slot was filled or unlocked, and no mark
+or lock has changed without a fault.
 """
 
 from collections.abc import Iterator

@@ -4,6 +4,7 @@ import ctypes
 import json
 from ctypes import c_uint32, c_uint64, c_void_p
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ _FLAGS = (
     *("-CFLAGS", "-fPIC -fvisibility=hidden -ftls-model=local-dynamic -march=native"),
     *("-LDFLAGS", "-shared -static-libstdc++ -Wl,--exclude-libs,ALL"),
 )
+_Hook = ctypes.CFUNCTYPE(None)
 _PROTOTYPES = {
     "run": (None, c_uint64),
     "read": (c_uint32, c_uint32),
@@ -33,6 +35,7 @@ _PROTOTYPES = {
     "peek": (c_uint64, c_uint32, c_uint32),
     "poke": (None, c_uint32, c_uint32, c_uint64),
     "flip": (None, c_uint32, c_uint32),
+    "after_each_edge": (None, _Hook),
     "digest": (c_uint64,),
     "record": (None, c_void_p, c_void_p),
     "stop_recording": (c_uint64,),
@@ -113,6 +116,15 @@ class Probe(Master):
 
     def flip(self, name: str, bit: int) -> None:
         self._model.probe_flip(self._index[name], bit)
+
+    def flip_in_write(self, name: str, bit: int, edge: int, offset: int, word: int) -> None:
+        """The write's first edge is 0, and those after it has ended count too."""
+        edges = count()
+        hook = _Hook(lambda: self.flip(name, bit) if next(edges) == edge else None)
+        self._model.probe_after_each_edge(hook)
+        self.write_word(offset, word)
+        self.run(edge)
+        self._model.probe_after_each_edge(_Hook())
 
     def save(self) -> None:
         self._model.probe_save()

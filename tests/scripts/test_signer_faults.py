@@ -1,5 +1,6 @@
 """Flips aimed at the signer's checks: of the second pass, of its scripts and of its store."""
 
+from collections import defaultdict
 from functools import partial
 from itertools import product
 
@@ -13,7 +14,7 @@ from octacurve.sim import reference
 from octacurve.spec import regmap
 from octacurve.spec.commands import Command
 from octacurve.spec.regmap import WORD_BITS, Outcome
-from scripts.faults.campaign import CONTROL, strata
+from scripts.faults.campaign import CONTROL, DATA, strata
 from scripts.probe.master import SIGNER
 from scripts.probe.model import HOLDING, Probe
 
@@ -28,6 +29,11 @@ LONGEST_END = 4_000  # cycles of a second pass, with the engine's run
 @pytest.fixture
 def probe():
     return Probe(HASH_BUILDS["fast-hash"])
+
+
+def flip_flops(probe, within, kinds=(CONTROL, DATA)):
+    found = strata(probe.signals, within)
+    return [(probe.signals[index].name, bit) for kind in kinds for index, bit in found[kind]]
 
 
 def begin_second_pass(probe, message):
@@ -69,9 +75,7 @@ def cycles_between_steps(probe):
 def test_no_flip_in_the_control_gets_s_for_another_message(probe):
     """A flip in the queue's pointer can replay the first message, which gets its own S."""
     begin_second_pass(probe, b"gift")
-    bits = [
-        (probe.signals[index].name, bit) for index, bit in strata(probe.signals, SIGNER)[CONTROL]
-    ]
+    bits = flip_flops(probe, SIGNER, [CONTROL])
     endings = [
         ending_after(probe, partial(probe.flip, *bit))
         for _ in cycles_between_steps(probe)
@@ -125,6 +129,57 @@ def test_a_flip_in_any_mark_is_a_fault_that_empties_the_slots_and_keeps_their_lo
         marks = probe.read_word(regmap.KEY_STATUS.offset)
         assert (marks & ~locked.mask, locked.extract(marks) & 0b11) == (0, 0b11)
         probe.restore()
+
+
+@pytest.mark.parametrize(
+    ("register", "word"),
+    [(regmap.KEY_LOCK, 0b0001_0011), (regmap.KEY, 0xFF), (regmap.KEY_OPTIONS, 2)],
+    ids=["lock", "key", "options"],
+)
+def test_no_flip_during_a_write_changes_a_mark_unseen(probe, register, word):
+    def marks():
+        probe.run(8)
+        return probe.finish()[0], probe.read_word(regmap.KEY_STATUS.offset)
+
+    for slot in (0, 1):
+        RegisterUser(probe).load(slot, KEY)
+    probe.save()
+    probe.write_word(register.offset, word)
+    right, faults = marks()[1], 0
+    bits = flip_flops(probe, r"^bus|signer\.(window|slots|\w+$)")
+    for (name, bit), edge in product(bits, range(3)):
+        probe.restore()
+        probe.flip_in_write(name, bit, edge, register.offset, word)
+        outcome, found = marks()
+        assert found == right or outcome == Outcome.FAULT, (name, bit, edge)
+        faults += outcome == Outcome.FAULT
+    assert faults
+
+
+@pytest.mark.parametrize(
+    ("command", "slot"),
+    [(Command.ERASE_KEY, 0), (Command.LOAD_SIGNING_KEY, 2)],
+    ids=["pin", "lock"],
+)
+def test_no_flip_gets_a_command_past_a_pin_or_a_lock(probe, command, slot):
+    user = RegisterUser(probe)
+    user.load(0, KEY)
+    user.write(regmap.KEY_LOCK, 0b0001_0101)
+    user.select(slot)
+    before = probe.read_word(regmap.KEY_STATUS.offset)
+    probe.start(command, {regmap.KEY: 1})
+    bits = flip_flops(probe, r"signer\.(conductor|\w+$)")
+    causes = defaultdict(list)
+    for cycle in range(12):
+        probe.save()
+        for name, bit in bits:
+            probe.flip(name, bit)
+            probe.run(100)
+            causes[probe.read_word(regmap.KEY_STATUS.offset)].append((name, bit, cycle))
+            probe.restore()
+        probe.run(1)
+    del causes[before], causes[before & regmap.KEY_STATUS.field("locked").mask]
+    assert not causes
 
 
 def flip_at_rest(probe):
