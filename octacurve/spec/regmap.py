@@ -305,7 +305,8 @@ KEY_LOCK = _of_hash_option(
     "key_lock",
     0x034,
     "write",
-    "Write 1 to a slot's bit of a field. It lasts until reset. Always accepted.",
+    "Write 1 to a slot's bit of a field. It lasts until reset. Always accepted, so wait for a"
+    " load or an erasure to end first.",
     (
         BitField("lock", 0, KEY_SLOTS, "The slot takes no key."),
         BitField("pin", KEY_SLOTS, KEY_SLOTS, "If it has a key, `ERASE_KEY` is refused."),

@@ -1,12 +1,13 @@
 // Makes one call of the C library on the probed core, many times, each with one bit flipped.
 //
-//   injector CALL CURVE PROTECTED MAX_POLLS STOP_EARLY FOCUS INPUT...      the inputs are in hex
+//   injector CALL CURVE PROTECTED MAX_POLLS STOP_EARLY FOCUS FAULT INPUT...      the inputs are in hex
 //
 // Each line of standard input is a flip: `FRACTION SIGNAL BIT IN_ROM`, in rising order of FRACTION,
 // which says how far through the call it comes. The first line of output is `STATUS OUTPUT CYCLES`
 // for the call without a fault. Each flip then gets `STATUS OUTPUT NEXT_CALL_IS_RIGHT`, or `hang`.
 //
 // FOCUS is a signal, or -1. A cycle in which it is set counts kFocusWeight times in FRACTION.
+// FAULT is the signal that is set when the core has found a fault.
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -197,10 +198,10 @@ Answer right_answer;
 uint32_t right_marks;
 std::vector<uint64_t> right_course;  // the digest at each wait of the call without a fault
 std::vector<uint64_t> moments;       // its cycles, each as often as it counts
-int focus;
+int focus, fault;
 std::vector<Flip> flips;
 size_t flips_made;
-bool is_recording, is_faulty, has_bad_rom, may_stop_early;
+bool is_recording, is_faulty, has_bad_rom, may_stop_early, was_found;
 
 // What the library has read decides its state, so this covers the host as well as the core.
 uint64_t digest() { return probe_mix(probe_mix(probe_digest(), seen), cycle); }
@@ -234,6 +235,7 @@ void after_edge() {
             std::fflush(stdout);
         }
     }
+    was_found |= is_faulty && probe_peek(fault, 0);
 }
 
 void wait_for_core(void *) {
@@ -301,18 +303,12 @@ bool other_slots_are_right() {
 
 uint32_t marks() { return octa_key_slots(&device) ? probe_read(OCTA_REG_KEY_STATUS) : 0; }
 
-// Only a fault may change them, and it leaves nothing but locks.
-bool marks_are_right() {
-    const uint32_t found = marks();
-    return found == right_marks || (found & ~OCTA_KEY_STATUS_LOCKED_MASK) == 0;
-}
-
 // A fault empties the slots, so there the next call may fail until its key is stored again. If the
 // fault was a lock that came by itself, which it reports, the slot takes no key until a reset.
 // A flip in a ROM lasts, so every later call may fail.
 bool next_call_is_right(const Answer &answer) {
     probe_run(kWipeCycles);  // a late flip can start a wipe that outlasts its call
-    if (answer == right_answer && !marks_are_right()) {
+    if (answer == right_answer && !was_found && marks() != right_marks) {
         return false;
     }
     const Answer next = call();
@@ -346,7 +342,8 @@ int main(int argc, char **argv) {
     curve = static_cast<octa_curve>(std::stoi(arguments.at(1)));
     may_stop_early = std::stoi(arguments.at(4));
     focus = std::stoi(arguments.at(5));
-    for (size_t index = 6; index < arguments.size(); index++) {
+    fault = std::stoi(arguments.at(6));
+    for (size_t index = 7; index < arguments.size(); index++) {
         inputs.push_back(from_hex(arguments[index]));
     }
     set_up(std::stoi(arguments.at(2)), std::stoul(arguments.at(3)));

@@ -15,7 +15,7 @@ from octacurve.spec.build import Build
 from octacurve.tools.cache import KeyPart, cached
 from octacurve.tools.toolchain import run_tool
 
-from ..probe.model import HEADER, HOLDING, build_model
+from ..probe.model import FAULT, HEADER, HOLDING, build_model
 from ..probe.netlist import Kind
 from .calls import Call
 from .outcomes import Effect
@@ -61,10 +61,11 @@ def inject(
     If it `keeps` the answers, the cache has them for the next time.
     """
     signals = build_model(build).signals
-    focus = [signal.name for signal in signals].index(HOLDING) if build.with_hash else -1
+    names = [signal.name for signal in signals]
+    watched = names.index(HOLDING) if build.with_hash else -1, names.index(FAULT)
     longest = max(map(compile_commands(build).cycles, build.commands))
-    options = build.curve.code, int(protect), longest // _CYCLES_PER_POLL, int(stop_early), focus
-    command = [str(build_injector(build)), call.function, *map(str, options)]
+    options = build.curve.code, int(protect), longest // _CYCLES_PER_POLL, int(stop_early)
+    command = [str(build_injector(build)), call.function, *map(str, options + watched)]
     command += map(bytes.hex, call.inputs)
     text = "".join(
         f"{fraction} {signal} {bit} {signals[signal].kind is Kind.ROM:d}\n"

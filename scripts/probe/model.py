@@ -20,6 +20,7 @@ from .netlist import Signal, signals
 HEADER = Path(__file__).with_name("probe.h")
 SEQUENCER = "core.worker.engine.sequencer"
 MAILBOX = "core.worker.mailbox_ram"
+FAULT = "core.worker.life.fault"
 HOLDING = f"{SIGNER}.worker__holding"
 _FLAGS = (
     "-fno-inline",  # which would leave a register that is also a port as a mere copy

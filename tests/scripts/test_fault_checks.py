@@ -8,7 +8,7 @@ from builds import EVERY_BUILD
 from octacurve.sim import reference as ref
 from octacurve.spec.commands import Command
 from octacurve.spec.regmap import POINT, RANDOM_BLIND, RANDOM_SCALE, SCALAR, Outcome
-from scripts.probe.model import SEQUENCER, Probe
+from scripts.probe.model import FAULT, SEQUENCER, Probe
 
 KEY = 3**160
 OPERANDS = {SCALAR: KEY, POINT: 9, RANDOM_SCALE: 5**100, RANDOM_BLIND: 7**90}
@@ -22,7 +22,7 @@ class Case(NamedTuple):
 
 
 SIGNATURE = f"{SEQUENCER}.astray", 0
-ILLEGAL_STATE = "core.worker.life.fault", 0
+ILLEGAL_STATE = FAULT, 0
 ON_CURVE = "core.worker.engine.selector.passed", 1
 
 # X25519 has no check but the signature, and a base multiplication is the shortest with the others.

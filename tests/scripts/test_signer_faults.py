@@ -163,7 +163,8 @@ def test_no_flip_during_a_write_changes_a_mark_unseen(probe, register, word):
 )
 def test_no_flip_gets_a_command_past_a_pin_or_a_lock(probe, command, slot):
     user = RegisterUser(probe)
-    user.load(0, KEY)
+    for full in (0, 1):  # so that an erasure differs from a fault's purge
+        user.load(full, KEY)
     user.write(regmap.KEY_LOCK, 0b0001_0101)
     user.select(slot)
     before = probe.read_word(regmap.KEY_STATUS.offset)
