@@ -15,7 +15,7 @@ from octacurve.spec.build import Build
 from octacurve.tools.cache import KeyPart, cached
 from octacurve.tools.toolchain import run_tool
 
-from ..probe.model import FAULT, HEADER, HOLDING, build_model
+from ..probe.model import FAULT, FAULT_WITH_HASH, HEADER, HOLDING, build_model
 from ..probe.netlist import Kind
 from .calls import Call
 from .outcomes import Effect
@@ -62,7 +62,8 @@ def inject(
     """
     signals = build_model(build).signals
     names = [signal.name for signal in signals]
-    watched = names.index(HOLDING) if build.with_hash else -1, names.index(FAULT)
+    focus = names.index(HOLDING) if build.with_hash else -1
+    watched = focus, names.index(FAULT_WITH_HASH if build.with_hash else FAULT)
     longest = max(map(compile_commands(build).cycles, build.commands))
     options = build.curve.code, int(protect), longest // _CYCLES_PER_POLL, int(stop_early)
     command = [str(build_injector(build)), call.function, *map(str, options + watched)]

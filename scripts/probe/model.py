@@ -21,6 +21,7 @@ HEADER = Path(__file__).with_name("probe.h")
 SEQUENCER = "core.worker.engine.sequencer"
 MAILBOX = "core.worker.mailbox_ram"
 FAULT = "core.worker.life.fault"
+FAULT_WITH_HASH = "core.worker.life.signer__fault"  # the same flip-flop, named after its port
 HOLDING = f"{SIGNER}.worker__holding"
 _FLAGS = (
     "-fno-inline",  # which would leave a register that is also a port as a mere copy
